@@ -1,0 +1,21 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(GIF REQUIRED)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+
+# The static library, where the system has one, saves an indirect jump on every API call.
+pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
+list(GET LUA_LIBRARIES 0 lua_name)
+find_library(LUA_LIBRARY NAMES lib${lua_name}.a ${lua_name} HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
+
+if(HOP8_WINDOW)
+  find_package(SDL2 QUIET)
+  if(NOT SDL2_FOUND)
+    message(STATUS "SDL2 was not found: building a headless-only hop8")
+    set(HOP8_WINDOW OFF)
+  endif()
+endif()

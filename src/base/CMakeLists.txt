@@ -1,0 +1,1 @@
+hop8_module(base USES fmt::fmt)

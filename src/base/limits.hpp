@@ -1,0 +1,20 @@
+// Every limit that a user can meet. docs/limits.md states them; each refusal names its limit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace hop8::limits {
+
+// Files
+constexpr size_t kFileBytes = 16 << 20;
+constexpr size_t kCodeBytes = 1 << 20;
+
+// Running carts
+constexpr int kSyntaxDepth = 200;
+constexpr size_t kLuaMemoryBytes = 32 << 20;
+constexpr int64_t kRunawaySeconds = 120;  // of virtual time without a frame
+
+// Output
+
+}  // namespace hop8::limits

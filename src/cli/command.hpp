@@ -1,0 +1,36 @@
+// A subcommand as data. The parser, --help, the man page and shell completion are all made from it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace hop8 {
+
+struct Option {
+  using Target = std::variant<bool*, std::string*, std::optional<int64_t>*, std::vector<std::string>*>;
+
+  std::string name;        // "--frames" or "-o,--out"; without a dash, a positional such as "CART"
+  std::string value_name;  // "N", "FILE" or "EXPR"; empty for a switch or a positional
+  std::string help;
+  Target target;
+  bool required = false;
+  int64_t least = 0, most = INT32_MAX;  // for numbers
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::vector<Option> options;
+  // Returns the exit status, and owns what the options point to. It may throw InputError or CartError.
+  std::function<int()> run;
+};
+
+// Each is defined in the file of its name and listed in commands.cpp.
+std::vector<Command> all_commands();
+
+}  // namespace hop8

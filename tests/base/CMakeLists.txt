@@ -1,0 +1,1 @@
+hop8_tests(base USES hop8_base)

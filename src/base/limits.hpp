@@ -9,6 +9,11 @@ namespace hop8::limits {
 // Files
 constexpr size_t kFileBytes = 16 << 20;
 constexpr size_t kCodeBytes = 1 << 20;
+constexpr int kPictureSide = 2048;  // pixels
+constexpr int kIncludeDepth = 16;
+constexpr int kIncludeCount = 1000;
+constexpr int kMapLayers = 256;
+constexpr int kMapNesting = 64;
 
 // Running carts
 constexpr int kSyntaxDepth = 200;

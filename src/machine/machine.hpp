@@ -3,12 +3,18 @@
 
 #include <type_traits>
 
+#include "machine/buttons.hpp"
 #include "machine/memory.hpp"
+#include "machine/pause_menu.hpp"
 
 namespace hop8 {
 
 struct Machine {
   Memory memory;
+  Buttons buttons;
+  Devkit devkit;
+  PauseMenu menu;
+  uint8_t texture_precision = 13;  // fraction bits below a texel in tline's coordinates
 };
 
 static_assert(std::is_trivially_copyable_v<Machine>);

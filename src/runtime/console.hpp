@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/picture.hpp"
+#include "machine/font.hpp"
 #include "machine/input.hpp"
 #include "machine/machine.hpp"
 #include "runtime/host.hpp"
@@ -19,6 +20,7 @@ namespace hop8 {
 struct ConsoleOptions {
   int32_t seed = 0;  // as given to srand
   bool render_sound = false;
+  const Font* font = nullptr;  // null for the built-in one; must outlive the console
 };
 
 enum class RunState : uint8_t { kRunning, kEnded, kFailed };

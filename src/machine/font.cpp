@@ -1,0 +1,63 @@
+#include "machine/font.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <string_view>
+
+namespace hop8 {
+
+namespace embedded {
+extern const std::string_view font_art;
+}
+
+namespace {
+
+// One pixel row of the glyphs from `code` on, parted by spaces.
+void read_art_row(Font& font, std::string_view line, int code, int row) {
+  int column = 0;
+  for (const char mark : line) {
+    if (mark == ' ') {
+      ++code;
+      column = 0;
+      continue;
+    }
+    if (mark == '#') font.glyphs.at(code).at(row) |= 1 << column;
+    ++column;
+  }
+}
+
+// The top of assets/font.txt describes the format.
+Font read_font_art(std::string_view art) {
+  Font font;
+  int first_code = 0, row = 0;
+  while (!art.empty()) {
+    const std::string_view line = art.substr(0, art.find('\n'));
+    art.remove_prefix(std::min(art.size(), line.size() + 1));
+    if (line.starts_with('@')) {
+      std::from_chars(line.data() + 1, line.data() + line.size(), first_code);
+      row = 0;
+    } else if (line.starts_with('.') || line.starts_with('#')) {
+      read_art_row(font, line, first_code, row++);
+    }
+  }
+  return font;
+}
+
+}  // namespace
+
+const Font& Font::built_in() {
+  static const Font font = read_font_art(embedded::font_art);
+  return font;
+}
+
+Font Font::from_ink(std::span<const uint8_t, 128 * 128> ink) {
+  Font font;
+  for (int y = 0; y < 128; ++y) {
+    for (int x = 0; x < 128; ++x) {
+      if (ink[y * 128 + x]) font.glyphs[y / 8 * 16 + x / 8][y % 8] |= 1 << x % 8;
+    }
+  }
+  return font;
+}
+
+}  // namespace hop8

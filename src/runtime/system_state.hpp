@@ -1,0 +1,46 @@
+// What the system calls remember: saved data, cstore()'s ROMs, the parameter and the way back.
+// Snapshots carry it, so a run with a host that stores nothing still sees its own saves, and rewinds
+// with them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include "machine/input.hpp"
+#include "machine/memory.hpp"
+#include "runtime/host.hpp"
+
+namespace hop8 {
+
+// The part that changes often. Trivially copyable.
+struct SystemValues {
+  std::array<char, 65> cartdata_id{};  // up to the first zero; empty before cartdata()
+  CartData cartdata{};                 // as last saved
+  bool cartdata_exists = false;
+  uint8_t cartdata_ids_used = 0;
+
+  std::array<uint8_t, 32> typed{};  // keys that stat(31) has yet to take
+  uint8_t typed_count = 0;
+};
+
+// The part that changes seldom; see system_records.hpp. It is replaced, never changed in place.
+struct SystemRecords;
+
+struct SystemState {
+  SystemValues values;
+  std::shared_ptr<const SystemRecords> records;  // null until there is something to remember
+
+  // Call as a cart starts or restarts, before memory is touched. Saves the last cart's data, and gives
+  // the ROM to copy to memory: the cart's own, with what cstore() wrote. Valid until `records` changes.
+  const Rom& begin_cart(Host& host, const Cart& cart, const Memory& memory);
+  // Call before the cart's code runs in each frame.
+  void begin_frame(const Input& input, const Memory& memory);
+  // Call after boot and after each frame, also one in which the cart ended or failed.
+  void end_frame(Host& host, const Memory& memory);
+
+  // The label of the pause menu's way back to the cart that loaded this one, in P8SCII; empty if none.
+  std::string_view breadcrumb() const;
+};
+
+}  // namespace hop8

@@ -14,12 +14,15 @@ constexpr int kIncludeDepth = 16;
 constexpr int kIncludeCount = 1000;
 constexpr int kMapLayers = 256;
 constexpr int kMapNesting = 64;
+constexpr size_t kInputLines = 2'000'000;
 
 // Running carts
+constexpr int64_t kRunFrames = 100'000'000;
 constexpr int kSyntaxDepth = 200;
 constexpr size_t kLuaMemoryBytes = 32 << 20;
 constexpr int64_t kRunawaySeconds = 120;  // of virtual time without a frame
 
 // Output
+constexpr size_t kCaptureBytes = 256 << 20;  // one GIF or WAV
 
 }  // namespace hop8::limits

@@ -1,0 +1,1 @@
+hop8_tests(capture USES hop8_capture)

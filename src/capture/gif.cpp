@@ -43,7 +43,7 @@ GifPatch patch_between(const Picture& before, const Picture& after) {
   }
   if (new_colours == 0) return {0, 0, 1, 1};
   const int unused = std::countr_one(new_colours);
-  if (unused == kPalette.size()) return patch;
+  if (unused == std::ssize(kPalette)) return patch;
 
   const auto masked = [&](int at) { return before[at] == after[at] ? unused : after[at]; };
   int runs_saved = 0;

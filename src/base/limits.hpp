@@ -8,6 +8,7 @@ namespace hop8::limits {
 
 // Files
 constexpr size_t kFileBytes = 16 << 20;
+constexpr size_t kCartFilesBytes = 64 << 20;  // all that one cart reads while loading
 constexpr size_t kCodeBytes = 1 << 20;
 constexpr int kPictureSide = 2048;  // pixels
 constexpr int kIncludeDepth = 16;

@@ -19,6 +19,7 @@ struct Cart {
   Source code;
   Rom rom{};                   // sprites, map, flags, music and sfx, laid out as in memory
   std::vector<uint8_t> label;  // empty, or 128x128 colours from 0 to 31
+  std::string notes;           // the __meta:NAME__ sections of a .p8, as they stood
 };
 
 }  // namespace hop8

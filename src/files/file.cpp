@@ -102,7 +102,11 @@ std::string read_file(const std::string& path, size_t limit_bytes) {
 }
 
 std::string read_text_file(const std::string& path, size_t limit_bytes) {
-  std::string text = decode_text(read_file(path, limit_bytes));
+  return decode_text_file(read_file(path, limit_bytes), path);
+}
+
+std::string decode_text_file(std::string bytes, const std::string& path) {
+  std::string text = decode_text(std::move(bytes));
   if (text.find('\0') != std::string::npos) throw InputError({path}, "this is not a text file");
   return text;
 }

@@ -13,6 +13,7 @@ std::string read_file(const std::string& path, size_t limit_bytes = limits::kFil
 
 // read_file, then decode_text. Refuses a file that is not text.
 std::string read_text_file(const std::string& path, size_t limit_bytes = limits::kFileBytes);
+std::string decode_text_file(std::string bytes, const std::string& path);
 
 // After a failure, a kill or a second writer, `path` holds one whole version. A link at `path` is
 // replaced, never followed. The folder must exist.

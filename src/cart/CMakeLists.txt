@@ -1,0 +1,1 @@
+hop8_module(cart USES hop8_base hop8_files)

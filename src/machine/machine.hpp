@@ -6,6 +6,7 @@
 #include "machine/buttons.hpp"
 #include "machine/memory.hpp"
 #include "machine/pause_menu.hpp"
+#include "machine/sound/state.hpp"
 
 namespace hop8 {
 
@@ -14,6 +15,7 @@ struct Machine {
   Buttons buttons;
   Devkit devkit;
   PauseMenu menu;
+  Sound sound;
   uint8_t texture_precision = 13;  // fraction bits below a texel in tline's coordinates
 };
 

@@ -1,0 +1,134 @@
+#include "machine/sound/oscillator.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "machine/sound/score.hpp"
+
+namespace hop8::audio {
+namespace {
+
+constexpr int kCycle = 0x10000;
+constexpr int kSquareLevel = 6143, kRampLevel = 12286;
+
+int triangle_level(int x) { return (x < kCycle / 2 ? 3 * x - 49152 : 147456 - 3 * x) / 4; }
+
+int tilted_saw_level(int x, int turn) {
+  constexpr int kRise = 2 * kRampLevel;
+  return (x < turn ? x * kRise / turn : (kCycle - 1 - x) * kRise / (kCycle - turn)) - kRampLevel;
+}
+
+int saw_level(int x) { return (x - kCycle / 2) / 4; }
+
+int square_level(int x, int edge) { return x < edge ? -kSquareLevel : kSquareLevel; }
+
+int organ_level(int x) {
+  constexpr int kQuarter = kCycle / 4;
+  const int height = kQuarter - std::abs(x % (2 * kQuarter) - kQuarter);
+  return (x < 2 * kQuarter ? height : height * 2 / 3) - 8192;
+}
+
+int sampled_level(const Sfx& sfx, int x) {
+  const int here = sfx.sample(x >> 10), next = sfx.sample((x >> 10) + 1);
+  return (here * 1024 + (next - here) * (x & 1023)) / 8;
+}
+
+int wave_level(const Tone& tone, const Memory& memory, uint32_t phase) {
+  const int x = static_cast<int>(phase % kCycle);
+  if (tone.sampled) return sampled_level(Sfx(memory, tone.wave), x);
+  switch (tone.wave) {
+    case kTriangle:
+      return tone.buzz ? (3 * triangle_level(x) + tilted_saw_level(x, 57344)) / 4 : triangle_level(x);
+    case kTiltedSaw:
+      return tilted_saw_level(x, tone.buzz ? 61440 : 57344);
+    case kSaw:
+      return tone.buzz ? (saw_level(x) + saw_level(static_cast<int>(phase / 2 % kCycle))) / 2 : saw_level(x);
+    case kSquare:
+      return square_level(x, tone.buzz ? 0x9800 : 0x8000);
+    case kPulse:
+      return square_level(x, tone.buzz ? 0xc800 : 0xb000);
+    case kOrgan:
+      return organ_level(x);
+    default:
+      return triangle_level(x);
+  }
+}
+
+// Every wave is mixed with a half-strength twin, which detuning moves away from it.
+struct Twin {
+  int rate;      // in 256ths of the step
+  int multiple;  // of the phase
+};
+
+Twin twin_of(const Tone& tone) {
+  constexpr std::array<Twin, 3> kOfTriangle = {{{256, 1}, {193, 1}, {384, 1}}};
+  constexpr std::array<Twin, 3> kOfPhaser = {{{254, 1}, {250, 1}, {508, 1}}};
+  constexpr std::array<Twin, 3> kOfOthers = {{{256, 1}, {255, 1}, {255, 2}}};
+  if (!tone.sampled && tone.wave == kTriangle) return kOfTriangle[tone.detune];
+  if (!tone.sampled && tone.wave == kPhaser) return kOfPhaser[tone.detune];
+  return kOfOthers[tone.detune];
+}
+
+void run_wave(Oscillator& oscillator, const Memory& memory, std::span<int32_t> out) {
+  const Tone tone = oscillator.tone;
+  const Twin twin = twin_of(tone);
+  const bool boosted = tone.detune > 0 && !tone.sampled && tone.wave <= kOrgan;
+  const bool square_twin = tone.buzz && !tone.sampled && tone.wave == kOrgan;
+  const int gain = (boosted ? tone.amplitude * 5 / 4 : tone.amplitude) * 3 / 2;
+  for (int32_t& sample : out) {
+    const uint32_t twin_phase = oscillator.second_phase * twin.multiple;
+    const int twin_level = square_twin ? square_level(static_cast<int>(twin_phase % kCycle), kCycle / 2)
+                                       : wave_level(tone, memory, twin_phase);
+    sample = gain * (wave_level(tone, memory, oscillator.phase) + twin_level / 2) / 3072;
+    oscillator.phase += tone.step;
+    oscillator.second_phase += tone.step * twin.rate / 256;
+  }
+}
+
+// From -range/2 up to range/2. Sound has a generator of its own, so that it leaves rnd() alone.
+int centred_random(uint32_t& random, int range) {
+  random ^= random << 13;
+  random ^= random >> 17;
+  random ^= random << 5;
+  return static_cast<int>(uint64_t{random} * range >> 32) - range / 2;
+}
+
+// A random walk whose stride grows with the pitch, with a kick now and then. Buzz leaves out the
+// kicks, which makes it brown; noiz forgets the past, which makes it white.
+void run_noise(Oscillator& oscillator, std::span<int32_t> out) {
+  const Tone tone = oscillator.tone;
+  const int stride = tone.step < 79 ? std::max(0, 60 * tone.step - 2988) : 8 * tone.step + 1120;
+  const uint32_t kick_chance = tone.buzz ? 0 : (tone.step + 500) / 3;
+  const int gain = tone.amplitude * 3 / 2 * (tone.pitch < 48 ? 80 : 48 + 2048 / (tone.pitch + 16));
+  int32_t& walk = oscillator.walk;
+  uint32_t& random = oscillator.random;
+  for (int32_t& sample : out) {
+    if (tone.noiz) {
+      walk = centred_random(random, kRampLevel);
+    } else {
+      if (oscillator.walks_next) walk += centred_random(random, stride);
+      if (((oscillator.phase + 101) * (oscillator.phase + 317) & 8191) < kick_chance) {
+        walk += centred_random(random, kRampLevel) * tone.amplitude / 1792;
+      }
+    }
+    sample = (walk >> 6) * gain / 2048;
+    walk = std::clamp(walk, -kSquareLevel, kSquareLevel);
+    oscillator.walks_next = !oscillator.walks_next;
+    oscillator.phase += tone.step;
+    oscillator.second_phase += tone.step;
+  }
+}
+
+}  // namespace
+
+void run_oscillator(Oscillator& oscillator, const Memory& memory, std::span<int32_t> out) {
+  if (oscillator.tone.amplitude == 0) {
+    std::fill(out.begin(), out.end(), 0);
+  } else if (oscillator.tone.wave == kNoise && !oscillator.tone.sampled) {
+    run_noise(oscillator, out);
+  } else {
+    run_wave(oscillator, memory, out);
+  }
+}
+
+}  // namespace hop8::audio

@@ -21,7 +21,9 @@ constexpr size_t kInputLines = 2'000'000;
 constexpr int64_t kRunFrames = 100'000'000;
 constexpr int kSyntaxDepth = 200;
 constexpr size_t kLuaMemoryBytes = 32 << 20;
-constexpr int64_t kRunawaySeconds = 120;  // of virtual time without a frame
+constexpr int64_t kRunawaySeconds = 120;      // of virtual time without a frame
+constexpr int kCollisionListLength = 32767;   // members of a list, and pairs found
+constexpr int64_t kCollisionTests = 1 << 26;  // cells, pixels and boxes in one call
 
 // Output
 constexpr size_t kCaptureBytes = 256 << 20;  // one GIF or WAV

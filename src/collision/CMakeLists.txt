@@ -1,0 +1,1 @@
+hop8_module(collision USES hop8_base)

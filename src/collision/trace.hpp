@@ -1,0 +1,65 @@
+// What a frame's collision calls looked at, for drawing over the picture. No cart can see it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "collision/box.hpp"
+
+namespace hop8 {
+
+// Positions are the cart's own pixels, before the camera.
+struct CollisionTrace {
+  // Keeps the first `capacity` items and drops the rest.
+  template <typename Item, size_t capacity>
+  class List {
+   public:
+    void add(const Item& item) {
+      if (size_ < capacity) items_[size_++] = item;
+    }
+    void clear() { size_ = 0; }
+    std::span<const Item> items() const { return {items_.data(), size_}; }
+
+   private:
+    std::array<Item, capacity> items_{};
+    size_t size_ = 0;
+  };
+
+  enum class Role : uint8_t {
+    kBody,    // moved by object_move, where it ended
+    kSolid,   // a member of a world's `solids`, or moved by object_push
+    kOneway,  // the same, but holding only from above
+    kProbe,   // given to an overlap test
+  };
+  struct TracedBox {
+    collision::Box box;
+    Role role;
+    bool is_hit;  // a probe that found something, or a crushed body
+  };
+  struct Ray {
+    collision::Offset from, to;  // `to` is the hit, if there was one
+    bool is_hit;
+  };
+  // The side of a body that touches its ground, ceiling or wall.
+  struct Contact {
+    collision::Box edge;          // the body's outermost row or column
+    collision::Offset direction;  // from the body to what it touches
+  };
+
+  List<TracedBox, 2048> boxes;
+  List<Ray, 512> rays;
+  List<Contact, 1024> contacts;
+  // Masks of the sprite flags that calls took as solid, one-way and drawn, and that they searched for.
+  uint8_t solid_flags = 0, oneway_flags = 0, drawn_flags = 0, sought_flags = 0;
+
+  // The client calls this before each step.
+  void clear() {
+    boxes.clear();
+    rays.clear();
+    contacts.clear();
+    solid_flags = oneway_flags = drawn_flags = sought_flags = 0;
+  }
+};
+
+}  // namespace hop8

@@ -81,6 +81,7 @@ void render_voice(Voice& voice, const Memory& memory, int channel, int offset, s
   crush(Switch::read(memory, Switch::kCrush, channel), samples);
 }
 
+// Every sample passes through three of these: recorded peaks reach 24576 + 8192 / 125.
 int soft_sum(int first, int second) {
   const int sum = first + second, linear = std::clamp(sum, -24576, 24576);
   return linear + (sum - linear) / 5;
@@ -113,7 +114,7 @@ void render_part_of_tick(Sound& sound, const Memory& memory, std::span<int16_t> 
   for (size_t index = 0; index < out.size(); ++index) {
     int sample =
         soft_sum(soft_sum(parts[0][index], parts[1][index]), soft_sum(parts[2][index], parts[3][index]));
-    sample += next_pcm_sample(sound, filtered);
+    sample = soft_sum(sample, next_pcm_sample(sound, filtered));
     if (synthesizer.resuming > 0) sample -= sample * synthesizer.resuming-- / kCrossfadeSamples;
     out[index] = saturated(sample);
   }

@@ -111,7 +111,7 @@ void run_noise(Oscillator& oscillator, std::span<int32_t> out) {
         walk += centred_random(random, kRampLevel) * tone.amplitude / 1792;
       }
     }
-    sample = (walk >> 6) * gain / 2048;
+    sample = static_cast<int16_t>((walk >> 6) * gain / 2048);  // loud, high noise wraps, and hisses
     walk = std::clamp(walk, -kSquareLevel, kSquareLevel);
     oscillator.walks_next = !oscillator.walks_next;
     oscillator.phase += tone.step;

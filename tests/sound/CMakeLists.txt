@@ -1,0 +1,1 @@
+hop8_tests(sound USES hop8_machine)

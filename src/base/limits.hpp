@@ -25,7 +25,14 @@ constexpr int64_t kRunawaySeconds = 120;      // of virtual time without a frame
 constexpr int kCollisionListLength = 32767;   // members of a list, and pairs found
 constexpr int64_t kCollisionTests = 1 << 26;  // cells, pixels and boxes in one call
 
+// Saved data and multicarts
+constexpr size_t kSavedFiles = 64;             // in one run, each of: saves, stored carts, logs, captures
+constexpr size_t kOtherCartNames = 256;        // that one run asks for in load, reload, cstore and ls
+constexpr size_t kPassedTextBytes = 64 << 10;  // a parameter, or a copy to the clipboard
+
 // Output
+constexpr size_t kLogBytes = 64 << 20;  // that one run prints, and in one log file
+constexpr size_t kWarnings = 100;
 constexpr size_t kCaptureBytes = 256 << 20;  // one GIF or WAV
 
 }  // namespace hop8::limits

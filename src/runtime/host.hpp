@@ -17,8 +17,13 @@ namespace hop8 {
 // The 64 numbers of cartdata(), as they lie in memory.
 using CartData = std::array<uint8_t, 256>;
 
+// Starts the Cart::path of a cart that has no file, and holds only what cstore() gave it.
+constexpr std::string_view kStoredCartPrefix = "cstore:";
+
 struct Date {
   int year = 2000, month = 1, day = 1, hour = 0, minute = 0, second = 0;
+
+  bool operator==(const Date&) const = default;
 };
 
 struct Volume {
@@ -59,10 +64,11 @@ class Host {
   virtual std::optional<CartData> read_cartdata(std::string_view /*id*/) { return {}; }
   // What cstore() left for this cart in an earlier run, or null.
   virtual std::shared_ptr<const Rom> read_stored_rom(const Cart& /*cart*/) { return nullptr; }
-  // The cart in the file `path`, or null if there is no such file. Throws InputError for a file
-  // that is out of bounds or is no cart.
-  virtual std::shared_ptr<const Cart> read_cart(const std::string& /*path*/) { return nullptr; }
-  // The sorted names of the carts in a folder, and of its folders with a final slash.
+  // The cart that load(name) means, from the first cart's folder, or null if there is none. One file
+  // always gets one Cart::path. Throws InputError for a file that is out of bounds or is no cart.
+  virtual std::shared_ptr<const Cart> read_cart(const std::string& /*name*/) { return nullptr; }
+  // The sorted names of the carts in a folder, and of its folders with a final slash. Throws
+  // InputError for a folder that is out of bounds.
   virtual std::vector<std::string> list_carts(const std::string& /*folder*/) { return {}; }
   // Asked every few milliseconds of a long frame. True ends the cart.
   virtual bool wants_to_quit() { return false; }

@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <memory>
 
-#include "machine/input.hpp"
 #include "machine/memory.hpp"
 #include "runtime/host.hpp"
 
@@ -19,9 +18,6 @@ struct SystemValues {
   CartData cartdata{};                 // as last saved
   bool cartdata_exists = false;
   uint8_t cartdata_ids_used = 0;
-
-  std::array<uint8_t, 32> typed{};  // keys that stat(31) has yet to take
-  uint8_t typed_count = 0;
 };
 
 // The part that changes seldom; see system_records.hpp. It is replaced, never changed in place.
@@ -34,8 +30,6 @@ struct SystemState {
   // Call as a cart starts or restarts, before memory is touched. Saves the last cart's data, and gives
   // the ROM to copy to memory: the cart's own, with what cstore() wrote. Valid until `records` changes.
   const Rom& begin_cart(Host& host, const Cart& cart, const Memory& memory);
-  // Call before the cart's code runs in each frame.
-  void begin_frame(const Input& input, const Memory& memory);
   // Call after boot and after each frame, also one in which the cart ended or failed.
   void end_frame(Host& host, const Memory& memory);
 

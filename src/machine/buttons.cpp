@@ -71,22 +71,31 @@ void latch_input(Machine& machine, const Input& input, int frames_per_second) {
   const int mode = machine.memory.bytes[address::kDevkit];
   latch_devkit(machine.devkit, input, mode);
   const ButtonRepeat repeat = button_repeat(machine.memory, frames_per_second);
+  int any_down = 0;
   for (int player = 0; player < kPlayerCount; ++player) {
     int down = input.buttons[player];
     if (player == 0 && (mode & kDevkitMouseAsButtons)) down |= mouse_as_buttons(machine.devkit.mouse);
     machine.buttons.ignored[player] &= down;
     down &= ~machine.buttons.ignored[player];
     latch_player(machine.buttons, player, down, repeat);
-    machine.memory.bytes[address::kHeldButtons + player] = down;
+    any_down |= down;
   }
+  restore_held_buttons(machine);
+  uint8_t& ticks = machine.buttons.pause_held_ticks;
+  ticks = any_down & kPause ? std::min(ticks + (frames_per_second > 30 ? 1 : 2), 255) : 0;
+}
+
+void restore_held_buttons(Machine& machine) {
+  std::copy_n(machine.buttons.down.begin(), kPlayerCount, &machine.memory.bytes[address::kHeldButtons]);
 }
 
 void ignore_held_buttons(Machine& machine) {
   for (int player = 0; player < kPlayerCount; ++player) {
     machine.buttons.ignored[player] |= machine.buttons.down[player];
-    machine.buttons.pressed[player] = 0;
-    machine.memory.bytes[address::kHeldButtons + player] = 0;
+    machine.buttons.down[player] = machine.buttons.pressed[player] = 0;
   }
+  machine.buttons.pause_held_ticks = 0;
+  restore_held_buttons(machine);
 }
 
 }  // namespace hop8

@@ -15,6 +15,7 @@ struct Buttons {
   std::array<uint8_t, kPlayerCount> down{};     // as last latched
   std::array<uint8_t, kPlayerCount> ignored{};  // until they are let go
   std::array<std::array<uint16_t, 8>, kPlayerCount> frames_to_repeat{};
+  uint8_t pause_held_ticks = 0;  // sixtieths of a second, up to 255
 };
 
 // All zero unless the cart has turned mouse and keyboard on.
@@ -34,6 +35,9 @@ struct Devkit {
 
 // Called once at the start of every frame.
 void latch_input(Machine& machine, const Input& input, int frames_per_second);
+
+// Puts the held buttons back in memory, after the registers have been reset.
+void restore_held_buttons(Machine& machine);
 
 // Hides the buttons that are down from the cart until they are let go.
 void ignore_held_buttons(Machine& machine);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "machine/video/draw_state.hpp"
+
 namespace hop8 {
 namespace {
 
@@ -26,19 +28,12 @@ void for_each_block_part(const Memory& memory, int at, int length, Visit visit) 
 
 void Memory::reset_registers() {
   using namespace address;
-  static constexpr std::array<uint8_t, 16> kSecondary = {0x00, 0x01, 0x12, 0x13, 0x24, 0x15, 0xd6, 0x67,
-                                                         0x48, 0x49, 0x9a, 0x3b, 0xdc, 0x5d, 0x8e, 0xef};
   const auto clear = [this](int from, int to) { std::fill(&bytes[from], &bytes[to], 0); };
   clear(kCamera, kRandomState);
-  clear(kSheetPage, kGpio);
-  for (int colour = 0; colour < 16; ++colour) {
-    bytes[kDrawPalette + colour] = bytes[kDisplayPalette + colour] = colour;
-    bytes[kSecondaryPalette + colour] = kSecondary[colour];
-  }
-  bytes[kDrawPalette] = 0x10;
-  bytes[kClip] = bytes[kClip + 1] = 0;
-  bytes[kClip + 2] = bytes[kClip + 3] = 128;
-  bytes[kPen] = 6;
+  clear(kHeldButtons, kGpio);
+  for (int palette = 0; palette < 3; ++palette) reset_palette(*this, palette);
+  reset_clip(*this);
+  bytes[kPen] = kDefaultPen;
   bytes[kScreenPage] = kScreen >> 8;
   bytes[kMapPage] = kMap >> 8;
   bytes[kMapWidth] = 128;

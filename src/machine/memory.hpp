@@ -94,7 +94,7 @@ struct Memory {
   // reset_registers() is called.
   alignas(64) std::array<uint8_t, kSize> bytes{};
 
-  // Puts 0x5f00-0x5f7f to their defaults, but for the cursor, the random state and the held buttons.
+  // Puts 0x5f00-0x5f7f to their defaults, but for the cursor and the random state.
   void reset_registers();
 
   // A signed 16-bit register.

@@ -20,6 +20,8 @@ enum MenuRow : uint8_t {
 constexpr int kMenuRowHeight = 8;
 constexpr int kMenuPadding = 5;
 constexpr int kMenuArrowWidth = 6;
+// Holding pause for half a second opens the menu even if the cart suppresses it.
+constexpr int kTicksToForceMenu = 30;
 // Callbacks see all three bits, whichever button chose the item.
 constexpr int kChooseButtons = kO | kX | kPause;
 
@@ -107,6 +109,7 @@ MenuAction update_pause_menu(Machine& machine) {
     if (suppress != 1) open_pause_menu(machine);
     suppress = 0;
   }
+  if (!menu.open && machine.buttons.pause_held_ticks >= kTicksToForceMenu) open_pause_menu(machine);
   int pressed = 0;
   for (const uint8_t buttons : machine.buttons.pressed) pressed |= buttons;
   if (!menu.open) {

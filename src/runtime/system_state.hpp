@@ -15,9 +15,8 @@ namespace hop8 {
 // The part that changes often. Trivially copyable.
 struct SystemValues {
   std::array<char, 65> cartdata_id{};  // up to the first zero; empty before cartdata()
-  CartData cartdata{};                 // as last saved
-  bool cartdata_exists = false;
-  uint8_t cartdata_ids_used = 0;
+  std::optional<CartData> cartdata;    // as last saved
+  bool cartdata_was_set = false;       // by the first dset, which makes a save even of zeros
 };
 
 // The part that changes seldom; see system_records.hpp. It is replaced, never changed in place.

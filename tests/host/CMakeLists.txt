@@ -1,0 +1,1 @@
+hop8_tests(host USES hop8_host)

@@ -13,8 +13,13 @@ constexpr size_t kCodeBytes = 1 << 20;
 constexpr int kPictureSide = 2048;  // pixels
 constexpr int kIncludeDepth = 16;
 constexpr int kIncludeCount = 1000;
-constexpr int kMapLayers = 256;
-constexpr int kMapNesting = 64;
+constexpr size_t kTiledFileBytes = 4 << 20;
+constexpr int kTiledElements = 250'000;  // attributes included
+constexpr int kTiledNesting = 64;
+constexpr int kTiledLayers = 256;
+constexpr int kTiledTilesets = 16;
+constexpr int kTiledTemplates = 256;
+constexpr int kTiledObjects = 10'000;
 constexpr size_t kInputLines = 2'000'000;
 
 // Running carts

@@ -66,6 +66,8 @@ Decoded decode_code_point(std::string_view text) {
 }
 
 std::optional<uint8_t> code_of(char32_t point) {
+  // Carts saved by release 0.1.11 hold the first glyphs under their own codes.
+  if (point >= 0x80 && point <= 0x99) return point;
   if (point >= kItalicSmallA && point < kItalicSmallA + 26) return 'A' + (point - kItalicSmallA);
   if (const auto* high = std::find(kHighCodePoints.begin(), kHighCodePoints.end(), point);
       high != kHighCodePoints.end()) {

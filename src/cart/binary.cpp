@@ -19,6 +19,7 @@ constexpr size_t kRomFileBytes = kRomSize + kCodeAreaBytes;
 constexpr size_t kPngVersionAt = kRomFileBytes;
 constexpr size_t kPngChecksumAt = kRomFileBytes + 6;
 constexpr size_t kPngChecksumBytes = 20;
+constexpr std::string_view kPngRelease{"\0\2\6l\0", 5};  // 0.2.6 on Linux
 constexpr size_t kPngBytes = size_t{kCartridgeWidth} * kCartridgeHeight;
 
 bool is_all_zero(std::string_view bytes) { return bytes.find_first_not_of('\0') == std::string_view::npos; }
@@ -115,6 +116,40 @@ Cart parse_p8_png(std::string_view bytes, const std::string& file) {
   cart.version = static_cast<uint8_t>(hidden[kPngVersionAt]);
   cart.label = label_in(image);
   return cart;
+}
+
+std::string write_p8_rom(const Cart& cart) {
+  const auto refusal = [&](std::string_view measure, size_t size, size_t room) {
+    return InputError(
+        {cart.path},
+        fmt::format("the code takes {} {}, and a .p8.png or .p8.rom holds {}; shorten it, or export a .p8",
+                    size, measure, room));
+  };
+  const std::string& code = cart.code.text;
+  if (code.size() > kMostCodeCharacters) throw refusal("characters", code.size(), kMostCodeCharacters);
+  const std::string area = compress_code(code);
+  if (area.size() > kCodeAreaBytes) throw refusal("compressed bytes", area.size(), kCodeAreaBytes);
+  std::string bytes = std::string(cart.rom.begin(), cart.rom.end()) + area;
+  bytes.resize(kRomFileBytes);
+  return bytes;
+}
+
+std::string write_p8_png(const Cart& cart, Image art) {
+  std::string hidden = write_p8_rom(cart);
+  const std::string checksum = sha1(hidden);
+  hidden += static_cast<char>(cart.version);
+  hidden += kPngRelease;
+  hidden += checksum;
+  hidden.resize(kPngBytes);
+  for (size_t at = 0; at < kPngBytes; ++at) {
+    const auto byte = static_cast<uint8_t>(hidden[at]);
+    const auto hide = [&](uint8_t& channel, int shift) { channel = (channel & ~3) | (byte >> shift & 3); };
+    hide(art.pixels[at].alpha, 6);
+    hide(art.pixels[at].red, 4);
+    hide(art.pixels[at].green, 2);
+    hide(art.pixels[at].blue, 0);
+  }
+  return encode_png(art);
 }
 
 }  // namespace hop8

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "cart/cart.hpp"
+#include "files/image.hpp"
 
 namespace hop8 {
 
@@ -15,5 +16,9 @@ constexpr int kCartridgeLabelX = 16, kCartridgeLabelY = 24;
 bool is_p8_rom(std::string_view bytes, const std::string& file);
 Cart parse_p8_rom(std::string_view bytes, const std::string& file);
 Cart parse_p8_png(std::string_view bytes, const std::string& file);
+
+std::string write_p8_rom(const Cart& cart);
+// `art` is kCartridgeWidth by kCartridgeHeight.
+std::string write_p8_png(const Cart& cart, Image art);
 
 }  // namespace hop8

@@ -110,8 +110,11 @@ class P8Parser {
       const std::string_view text = trim(*line);
       if (text.empty()) continue;
       if (row == format.rows) {
-        warn_once(
-            [&] { return fmt::format("__{}__ has {} rows; the rest is ignored", format.section, row); });
+        // The first releases wrote rows of zeros past the map's end.
+        if (text.find_first_not_of('0') == std::string_view::npos) continue;
+        warn_once([&] {
+          return fmt::format("__{}__ has room for {} rows; the rest is ignored", format.section, row);
+        });
         continue;
       }
       const bool is_whole =
@@ -196,13 +199,22 @@ void write_rows(std::string& text, const RowFormat& format, const Cart& cart) {
 
 bool is_p8_text(std::string_view text) {
   text = trim(text);
-  return lower_case(text.substr(0, kP8Header.size())) == kP8Header || section_name(take_line(text)) == "lua";
+  return lower_case(text.substr(0, kP8Header.size())) == kP8Header || section_name(take_line(text));
 }
 
 P8Text parse_p8_text(std::string_view text, const std::string& file) { return P8Parser(text, file).parse(); }
 
+std::string code_as_text(const Source& code) {
+  if (const size_t at = code.text.find('\0'); at != std::string::npos) {
+    throw InputError(
+        code.place(1 + static_cast<int>(std::count(code.text.begin(), code.text.begin() + at, '\n'))),
+        "a text file cannot hold this line's null character; write it as \\0");
+  }
+  return decode_text(utf8_from_p8scii(code.text)) + "\n";
+}
+
 std::string write_p8_text(const Cart& cart) {
-  const std::string code = utf8_from_p8scii(cart.code.text);
+  const std::string code = code_as_text(cart.code);
   int number = 0;
   for (const std::string_view line : split_lines(code)) {
     ++number;
@@ -210,7 +222,7 @@ std::string write_p8_text(const Cart& cart) {
     throw InputError(cart.code.place(number),
                      quoted_excerpt(line) + " would start a section of the .p8 file; indent it");
   }
-  std::string text = fmt::format("{} // http://www.pico-8.com\n{} {}\n__lua__\n{}\n", kP8Header, kP8Version,
+  std::string text = fmt::format("{} // http://www.pico-8.com\n{} {}\n__lua__\n{}", kP8Header, kP8Version,
                                  cart.version, code);
   for (const RowFormat& format : kRowFormats) write_rows(text, format, cart);
   return text + cart.notes;

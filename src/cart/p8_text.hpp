@@ -25,7 +25,9 @@ struct P8Text {
 bool is_p8_text(std::string_view text);
 P8Text parse_p8_text(std::string_view text, const std::string& file);
 
-// Throws InputError if the code holds something that the format cannot.
+// These throw InputError if the code holds something that the format cannot.
+// UTF-8 with a last newline. Carriage returns become line ends, as they would on reading.
+std::string code_as_text(const Source& code);
 std::string write_p8_text(const Cart& cart);
 
 // "gfx", "gff", "map", "sfx", "music" and "label", where they differ from a new cart's.

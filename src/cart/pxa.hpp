@@ -23,7 +23,7 @@ class RecentBytes {
 
   int index_of(uint8_t byte) const { return std::find(bytes_.begin(), bytes_.end(), byte) - bytes_.begin(); }
 
-  uint8_t move_to_front(int index) {
+  uint8_t move_to_front(uint8_t index) {
     const uint8_t byte = bytes_[index];
     std::memmove(bytes_.data() + 1, bytes_.data(), index);
     return bytes_[0] = byte;

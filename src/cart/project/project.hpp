@@ -2,13 +2,20 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "cart/cart.hpp"
 #include "cart/reader.hpp"
 
 namespace hop8 {
 
-// Throws InputError.
+struct ProjectFile {
+  std::string name;
+  std::string bytes;
+};
+
+// These throw InputError.
 Cart load_project(const std::string& folder, CartReader& reader);
+std::vector<ProjectFile> project_files(const Cart& cart);
 
 }  // namespace hop8

@@ -1,0 +1,29 @@
+// Maps from the Tiled editor.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cart/project/map_objects.hpp"
+#include "cart/project/map_tiles.hpp"
+#include "cart/reader.hpp"
+
+namespace hop8 {
+
+struct TiledMap {
+  MapTiles tiles;  // the visible layers, later ones on top
+  std::array<uint8_t, 256> flags{};
+  std::optional<std::vector<MapObject>> objects;  // nothing where there is no object layer
+};
+
+// Throws InputError.
+TiledMap read_tiled_map(const std::string& file, CartReader& reader);
+
+// A .tmx of rows of 128 sprites, over sprites.png.
+std::string write_tiled_map(std::span<const uint8_t> sprites);
+
+}  // namespace hop8

@@ -1,0 +1,70 @@
+#include "cart/project/tiled_node.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "base/limits.hpp"
+#include "files/text.hpp"
+
+namespace hop8 {
+
+const TiledNode* TiledNode::child(std::string_view name) const {
+  const auto found =
+      std::find_if(children.begin(), children.end(), [&](const TiledNode& node) { return node.tag == name; });
+  return found == children.end() ? nullptr : &*found;
+}
+
+std::optional<std::string_view> TiledNode::attribute(std::string_view name) const {
+  for (const auto& [key, value] : attributes) {
+    if (key == name) return value;
+  }
+  return std::nullopt;
+}
+
+double TiledNode::number(std::string_view name, const std::string& file, double otherwise) const {
+  const std::optional<std::string_view> value = attribute(name);
+  if (!value) return otherwise;
+  if (const std::optional<double> parsed = parse_decimal(*value)) return *parsed;
+  throw InputError({file, line},
+                   fmt::format("the {}'s {} is {}, which is no number", tag, name, quoted_excerpt(*value)));
+}
+
+int64_t TiledNode::whole(std::string_view name, const std::string& file, int64_t otherwise) const {
+  return static_cast<int64_t>(
+      std::clamp(number(name, file, static_cast<double>(otherwise)), -0x1p40, 0x1p40));
+}
+
+std::optional<double> parse_decimal(std::string_view text) {
+  text = trim(text);
+  double value = 0;
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool is_number =
+      parsed.ec == std::errc{} && parsed.ptr == text.data() + text.size() && std::isfinite(value);
+  return is_number ? std::optional(value) : std::nullopt;
+}
+
+TiledNode parse_tiled(std::string_view text, const std::string& file) {
+  if (text.size() > limits::kTiledFileBytes) {
+    throw InputError({file},
+                     "this Tiled file is larger than the limit of " + size_text(limits::kTiledFileBytes));
+  }
+  if (trim(text).starts_with('<')) return parse_tiled_xml(text, file);
+  if (trim(text).starts_with('{')) return parse_tiled_json(text, file);
+  throw InputError({file}, "this is not a Tiled file: it is neither XML nor JSON");
+}
+
+void TiledTreeLimits::admit(int depth) {
+  if (depth > limits::kTiledNesting) {
+    throw InputError({file_},
+                     fmt::format("this Tiled file nests deeper than the limit of {}", limits::kTiledNesting));
+  }
+  if (++count_ > limits::kTiledElements) {
+    throw InputError({file_}, fmt::format("this Tiled file has more than the limit of {} elements",
+                                          limits::kTiledElements));
+  }
+}
+
+}  // namespace hop8

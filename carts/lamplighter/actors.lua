@@ -41,10 +41,12 @@ kind("lantern",nil,{
   burst({x=self.x,y=self.y-6},12,"10,9,7")
  end,
  behind=function(self)
-  if self.thing.done then glow(self.x+4,self.y-2,13) end
+  if self.thing.done then glow(self.x+4,self.y-2,10) end
  end,
  draw=function(self)
-  spr(self.thing.done and 10 or 9,self.x,self.y-8,1,2)
+  outlined(function(x,y)
+   spr(self.thing.done and 10 or 9,self.x+x,self.y+y-8,1,2)
+  end)
  end
 })
 
@@ -64,7 +66,7 @@ kind("firefly",nil,{
   del(actors,self)
  end,
  behind=function(self)
-  glow(self.x+4,self.y+5,7)
+  glow(self.x+4,self.y+5,5)
  end
 })
 
@@ -77,14 +79,14 @@ kind("beacon",nil,{
  end,
  touch=function(self)
   if self.thing.done then return end
-  self.thing.done,shake,zone=true,6,3
+  self.thing.done,shake=true,6
   music(ending_tune)
   play(sfx_lantern)
  end,
  behind=function(self)
   if self.thing.done then
    beam(self.x+4,self.y-3,.5+self.phase/900,self.phase*2)
-   glow(self.x+4,self.y-3,min(self.phase,26))
+   glow(self.x+4,self.y-3,min(self.phase,20))
   end
   draw_lamp(self.x-8,self.y-16,self.thing.done)
  end,
@@ -106,15 +108,25 @@ function stomp_or_hurt(enemy)
  del(actors,enemy)
 end
 
+-- walkers keep away from lanterns, so that a checkpoint is always safe
+function near_lantern(x,y)
+ for actor in all(actors) do
+  if actor.thing.type=="lantern" and object_to_object(x,y,actor.x,actor.y,0,0) then
+   return true
+  end
+ end
+end
+
 kind("beetle",nil,{
- colours="8,8,6",facing=-1,
+ colours="12,12,6",facing=-1,
  -- walks until there is a wall, a drop, a slope or the room's edge ahead
  update=function(self)
   local ahead=self.x+4+self.facing*5
   if object_to_tile(ahead,self.y+4,flag_solid,0,0)
   or not object_to_tile(ahead,self.y+8,flag_solid,0,0)
   or object_to_tile(ahead,self.y+8,flag_slope,0,0)
-  or ahead~=mid(room.x+24,ahead,room.x+120) then
+  or ahead~=mid(room.x,ahead,room.x+120)
+  or near_lantern(ahead,self.y) then
    self.facing*=-1
   end
   self.x+=self.facing/4
@@ -125,7 +137,7 @@ kind("beetle",nil,{
 kind("urchin","beetle",{touch=hurt})
 
 kind("bat",nil,{
- colours="12,12,7",
+ colours="8,8,10",
  -- flies a figure of eight
  update=function(self)
   local turn=cycle(self,280)
@@ -228,8 +240,16 @@ kind("press","lift",{
  ease=function(along)
   return min(along^3*1.3,1)
  end,
+ update=function(self)
+  local was_falling=self.dy and self.dy>0
+  kinds.lift.update(self)
+  if was_falling and self.dy==0 and self.y>self.thing.y+8 then
+   shake=2
+   play(sfx_press)
+  end
+ end,
  behind=function(self)
-  for y=self.y-8,self.thing.y-24,-8 do
+  for y=self.y-8,self.thing.y-40,-8 do
    spr(63,self.x+4,y)
   end
   spr(13,self.x,self.y,2,2)

@@ -44,9 +44,9 @@ end
 function glow(x,y,radius)
  radius+=sin(t()*.7+x/50)*1.2
  fillp(0x7fdf.8)
- circfill(x,y,radius+3,9)
+ circfill(x,y,radius+4,9)
  fillp(0x5f5f.8)
- circfill(x,y,radius-1,9)
+ circfill(x,y,radius-2,9)
  fillp(▒)
  circfill(x,y,radius/2,9)
  fillp()

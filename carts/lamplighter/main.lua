@@ -13,7 +13,7 @@ flag_solid,flag_plank,flag_slope,flag_hazard=0,1,2,3
 
 -- sound effects and the first pattern of each tune, in sound.p8
 sfx_jump,sfx_land,sfx_firefly,sfx_lantern,sfx_hurt,
-sfx_stomp,sfx_spring,sfx_crumble,sfx_onward,sfx_press=unpack(split"0,1,2,3,4,5,6,7,8,9")
+sfx_stomp,sfx_spring,sfx_crumble,sfx_onward,sfx_press=0,1,2,3,4,5,6,7,8,9
 zone_tunes,ending_tune={0,4,7},11
 
 -- channel 3 is the one that the music leaves free

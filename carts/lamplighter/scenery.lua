@@ -60,13 +60,13 @@ end
 
 function night_sky(horizon,moon_x)
  cls(0)
- band(22,70,2)
+ band(22,horizon,2)
  band(horizon-24,horizon,13)
  stars(horizon-20)
- circfill(moon_x,28,10,7)
- circfill(moon_x+3,31,2,6)
- circfill(moon_x-4,26,1,6)
- circfill(moon_x+2,22,1,6)
+ circfill(moon_x,18,7,7)
+ circfill(moon_x+2,20,2,6)
+ circfill(moon_x-3,17,1,6)
+ pset(moon_x+2,14,6)
  clouds(32)
  sea(horizon,moon_x,2,6)
 end
@@ -103,7 +103,7 @@ function caves()
 end
 
 function keep()
- night_sky(96,28+room_number*29%50)
+ night_sky(96,288-room_number*20)
 end
 
 backdrops={dusk,caves,keep}

@@ -66,19 +66,17 @@ ending_screen={
   end
  end,
  draw=function()
-  night_sky(96,108)
-  beam(22,53,sin(t()/8)*.03-.01,130)
+  night_sky(96,104)
+  beam(22,53,sin(t()/8)*.025,130)
   glow(22,53,18)
   draw_lighthouse()
   spr(1,34,94,1,2)
   local sailed=(room.ending_time or 0)/18
   for i=0,1 do
-   spr(11,112-sailed+i*26,88+i*10+sin(t()/2+i/3)*1.2,2,2)
+   spr(11,104-sailed+i*30,84+i*8+sin(t()/2+i/3)*1.2,2,2)
   end
-  label("the boats are coming home",6,10)
-  label(fireflies.."/"..#rooms.." fireflies",66,7,66)
-  label(falls.." falls",74,7,66)
-  label(seconds\60 ..":"..sub("0"..seconds%60\1,-2),82,7,66)
-  label("thank you for playing",119,6)
+  label("the boats are coming home",3,10)
+  label(fireflies.."/"..#rooms.." fireflies",114,10)
+  label("time "..flr(seconds/60)..":"..sub("0"..flr(seconds%60),-2).."  falls "..falls,121,7)
  end
 }

@@ -4,7 +4,7 @@ __lua__
 -- a fast fall that stops short,
 -- beside stepping to contact
 
-speed=11
+speed=12
 
 function drop()
  short={x=28,y=24}

@@ -37,7 +37,7 @@ function _update60()
 
  hero.dx=tonum(btn(➡️))-tonum(btn(⬅️))
  hero.dy=min(hero.dy+.2,3)
- if (hero.ground and btnp(🅾️)) hero.dy=-3
+ if (hero.ground and btnp(🅾️)) hero.dy=-3.4
  hero.drop=btn(⬇️)
  object_move(hero,world)
 end

@@ -68,12 +68,10 @@ Thing Scene::find_cell(const Box& box) const {
   const bool is_all_on_map = !world_.has_grid && intersection(range, tiles.cells()) == range;
   const uint8_t wanted = seeking == Seeking::kSolid ? world_.solid : world_.solid | world_.oneway;
   for (int row = range.top; row < range.bottom; ++row) {
-    if (world_.has_grid && !world_.edges) {
-      work_.spend(kTableLookupWork);
-      if (!world_.tables->has_grid_row(row)) continue;
-    }
-    work_.spend(range.width());
-    for (int column = range.left; column < range.right; ++column) {
+    const bool is_open_grid = world_.has_grid && !world_.edges;
+    const int end = is_open_grid ? std::min(range.right, world_.tables->grid_row_width(row)) : range.right;
+    work_.spend(is_open_grid ? kTableLookupWork : range.width());
+    for (int column = range.left; column < end; ++column) {
       if (is_all_on_map && (tiles.flags[tiles.inside(column, row)] & wanted) == 0) continue;
       const Cell found = cell(column, row);
       if (counts<seeking>(found, intersection(box, pixels_of(column, row)))) return found.thing;

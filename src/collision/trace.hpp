@@ -3,11 +3,19 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "collision/box.hpp"
 
 namespace hop8 {
+
+namespace collision {
+struct IndexPair;
+struct Member;
+struct MoveResult;
+struct World;
+}  // namespace collision
 
 // Positions are the cart's own pixels, before the camera.
 struct CollisionTrace {
@@ -52,12 +60,23 @@ struct CollisionTrace {
   List<Contact, 1024> contacts;
   // Masks of the sprite flags that calls took as solid, one-way and drawn, and that they searched for.
   uint8_t solid_flags = 0, oneway_flags = 0, drawn_flags = 0, sought_flags = 0;
+  // Where on the screen the frame's last map() put pixel 0,0 of the map. Carts reset the camera before
+  // a frame ends, so this tells best how the cart's pixels lie on the screen.
+  std::optional<collision::Offset> map_origin;
+
+  void add_probe(const collision::Box& box, bool is_hit, uint8_t flags = 0);
+  void add_solid(const collision::Box& box, bool is_oneway);
+  void add_world(const collision::World& world);
+  void add_move(const collision::Box& box, const collision::MoveResult& result);
+  void add_pairs(std::span<const collision::Member> firsts, std::span<const collision::Member> seconds,
+                 std::span<const collision::IndexPair> pairs);
 
   // The client calls this before each step.
   void clear() {
     boxes.clear();
     rays.clear();
     contacts.clear();
+    map_origin.reset();
     solid_flags = oneway_flags = drawn_flags = sought_flags = 0;
   }
 };

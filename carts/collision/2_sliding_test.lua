@@ -1,0 +1,5 @@
+test("going back sticks to the wall, and sliding reaches the corner",function(t)
+ t.hold("right down",90)
+ t.eq({sticky.x,sticky.y},{48,64})
+ t.eq({slider.x,slider.y},{112,104})
+end)

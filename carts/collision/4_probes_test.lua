@@ -1,0 +1,10 @@
+test("a plus sign sinks into a corner that two corners stop at",function(t)
+ t.hold("right",12)
+ t.ok(object_to_tile(plus.x,plus.y))
+ t.eq(corners.x,80)
+end)
+
+test("both stop at a flat wall",function(t)
+ t.hold("up",30)
+ t.eq({plus.y,corners.y},{24,24})
+end)

@@ -1,0 +1,5 @@
+test("a block slips between four corners, but not into the box",function(t)
+ t.hold("down",30)
+ t.ok(box_hits(leaky.x,leaky.y))
+ t.eq(sound.y,40)
+end)

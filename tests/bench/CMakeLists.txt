@@ -1,0 +1,11 @@
+find_package(benchmark QUIET)
+if(NOT benchmark_FOUND)
+  message(STATUS "Google Benchmark was not found: there is no hop8_bench target")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(hop8_bench EXCLUDE_FROM_ALL ${sources})
+target_include_directories(hop8_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(hop8_bench PRIVATE HOP8_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(hop8_bench PRIVATE benchmark::benchmark_main hop8_machine)

@@ -20,6 +20,7 @@ constexpr int kTiledLayers = 256;
 constexpr int kTiledTilesets = 16;
 constexpr int kTiledTemplates = 256;
 constexpr int kTiledObjects = 10'000;
+constexpr size_t kSettingsBytes = 64 << 10;
 constexpr size_t kInputLines = 2'000'000;
 
 // Running carts
@@ -38,6 +39,8 @@ constexpr size_t kPassedTextBytes = 64 << 10;  // a parameter, or a copy to the 
 // Output
 constexpr size_t kLogBytes = 64 << 20;  // that one run prints, and in one log file
 constexpr size_t kWarnings = 100;
+constexpr int kScale = 32;  // of the window, a screenshot or a GIF
+constexpr int kCartCaptureScale = 8;
 constexpr size_t kCaptureBytes = 256 << 20;  // one GIF or WAV
 
 }  // namespace hop8::limits

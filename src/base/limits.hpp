@@ -32,7 +32,7 @@ constexpr int kCollisionListLength = 32767;   // members of a list, and pairs fo
 constexpr int64_t kCollisionTests = 1 << 26;  // cells, pixels and boxes in one call
 
 // Saved data and multicarts
-constexpr size_t kSavedFiles = 64;             // in one run, each of: saves, stored carts, logs, captures
+constexpr size_t kSavedFiles = 64;             // in one run, each of: saves, stored carts and logs
 constexpr size_t kOtherCartNames = 256;        // that one run asks for in load, reload, cstore and ls
 constexpr size_t kPassedTextBytes = 64 << 10;  // a parameter, or a copy to the clipboard
 

@@ -39,9 +39,9 @@ std::string stem_of(std::string_view path) {
   return stem.empty() ? "cart" : safe_file_name(stem);
 }
 
-std::string first_unused_path(const std::string& before, std::string_view after) {
+std::string first_unused_path(const std::string& start) {
   for (int number = 0;; ++number) {
-    std::string path = fmt::format("{}{}{}", before, number, after);
+    std::string path = start + std::to_string(number);
     if (struct stat status{}; ::lstat(path.c_str(), &status) != 0) return path;
   }
 }
@@ -123,7 +123,7 @@ bool DesktopHost::read_save(const std::string& path, const std::function<void(st
 }
 
 void DesktopHost::keep_aside(const std::string& path, const InputError& damage) {
-  const std::string aside = first_unused_path(path + ".damaged-", "");
+  const std::string aside = first_unused_path(path + ".damaged-");
   if (::rename(path.c_str(), aside.c_str()) == 0) {
     warn(fmt::format("{}; the damaged save is kept as {}", damage.what(), aside));
   } else if (errno != ENOENT) {  // another copy of hop8 may have moved it first
@@ -187,24 +187,6 @@ void DesktopHost::log_to_file(std::string_view name, std::string_view line, bool
   } catch (const InputError& error) {
     warn(error.what());
   }
-}
-
-std::optional<std::string> DesktopHost::capture_path(std::string_view name, std::string_view extension) {
-  if (!has_data_folder()) return {};
-  if (++capture_count_ > limits::kSavedFiles) {
-    warn(fmt::format("the cart has asked for more than the limit of {} captures", limits::kSavedFiles));
-    return {};
-  }
-  std::string_view stem = name.substr(0, name.find("%d"));
-  if (stem.ends_with('_')) stem.remove_suffix(1);
-  const std::string start = path_in("captures", stem.empty() ? cart_name() : safe_file_name(stem));
-  try {
-    create_folders(folder_of(start));
-  } catch (const InputError& error) {
-    warn(error.what());
-    return {};
-  }
-  return first_unused_path(start + "_", extension);
 }
 
 }  // namespace hop8

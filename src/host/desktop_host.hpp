@@ -1,4 +1,4 @@
-// The host of a player's run: the real date, and saves, logs and captures in hop8's data folder. No
+// The host of a player's run: the real date, and saves and logs in hop8's data folder. No
 // name that a cart gives is ever used as a path.
 #pragma once
 
@@ -36,10 +36,6 @@ class DesktopHost : public HeadlessHost {
   void write_cartdata(std::string_view id, const CartData& data) override;
   void write_stored_rom(const Cart& cart, const Rom& rom) override;
 
-  // An unused path for a picture, GIF or WAV that the cart asked for, with its folder made. `name` is
-  // from extcmd("set_filename"), or empty. Nothing, after a warning, if there is none to be had.
-  std::optional<std::string> capture_path(std::string_view name, std::string_view extension);
-
  private:
   bool has_data_folder();
   std::string path_in(std::string_view folder, std::string_view file) const;
@@ -55,7 +51,6 @@ class DesktopHost : public HeadlessHost {
   DesktopOptions desktop_;
   std::set<std::string> unmovable_;  // damaged saves that must not be replaced
   std::set<std::string> log_files_;
-  size_t capture_count_ = 0;
   SaveWriter writer_;
 };
 

@@ -45,6 +45,7 @@ struct HostCommand {
     kSaveAudio,
     kSetFileName,
     kSetTitle,
+    kShutDown,  // the cart ends too
   };
 
   Kind kind = kScreenshot;

@@ -187,11 +187,10 @@ TEST_CASE("no name leads out of the data folder") {
     host.log_to_file(name, "text", true);
     host.write_cartdata(name, {});
     host.write_stored_rom({std::string(kStoredCartPrefix) + name}, {});
-    CHECK(folder_of(host.capture_path(name, ".png").value_or("")) == desk.path("data/captures"));
   }
   CHECK(desk.read("victim") == "mine");
   CHECK(desk.list("") == Names{"data", "game", "messages", "output", "victim"});
-  CHECK(desk.list("data") == Names{"captures", "cdata", "cstore", "logs"});
+  CHECK(desk.list("data") == Names{"cdata", "cstore", "logs"});
   CHECK(desk.list("data/logs") == Names{"main"});
   CHECK(desk.list("game") == Names{"main.p8"});
 }
@@ -210,17 +209,6 @@ TEST_CASE("printh appends to a log file or replaces it, for a limited number of 
   for (int number = 0; number < 100; ++number) host.log_to_file(std::to_string(number) + ".txt", "", false);
   CHECK(desk.list("data/logs/main").size() == limits::kSavedFiles);
   CHECK_THAT(desk.messages(), contains("limit of 64 log files"));
-}
-
-TEST_CASE("captures get unused names, up to a limit") {
-  Desk desk;
-  DesktopHost host = desk.desktop();
-  desk.write("data/captures/main_0.png", "");
-  CHECK(host.capture_path("", ".png") == desk.path("data/captures/main_1.png"));
-  for (size_t count = 1; count < limits::kSavedFiles; ++count) {
-    CHECK(host.capture_path("shot_%d", ".gif") == desk.path("data/captures/shot_0.gif"));
-  }
-  CHECK_FALSE(host.capture_path("", ".png"));
 }
 
 TEST_CASE("a repeatable run has a fixed date, and leaves saves alone") {

@@ -49,12 +49,12 @@ DRAWING(circfill_largest, draw_circle(machine.memory, n, 0, Fixed::from_int(3276
 DRAWING(ovalfill_60, draw_oval(machine.memory, n, 0, n + 60, 40, Fill::kInside));
 DRAWING(ovalfill_largest, draw_oval(machine.memory, -32768, -32768, 32767, 32767, Fill::kInside));
 DRAWING(spr, draw_sprite(machine.memory, {n, n, n}));
-DRAWING(spr_portable, draw_sprite(machine.memory, {n, n, n}, BlitPath::kPortable));
+DRAWING(spr_portable, draw_sprite(machine.memory, {n, n, n}, DrawPath::kPortable));
 DRAWING(spr_screen, draw_sprite(machine.memory, {0, n & 1, 0, 128, 128}));
 DRAWING(sspr_16_to_40, draw_stretched(machine.memory, {n, 16, n, 40}, {0, 16, n, 40}));
 DRAWING(sspr_column, draw_stretched(machine.memory, {n, 1, n, 1}, {0, 16, 0, 128}));
 DRAWING(map_screen, draw_map(machine.memory, {n, 0, -(n & 7), 0, 17, 16}));
-DRAWING(map_screen_portable, draw_map(machine.memory, {n, 0, -(n & 7), 0, 17, 16}, BlitPath::kPortable));
+DRAWING(map_screen_portable, draw_map(machine.memory, {n, 0, -(n & 7), 0, 17, 16}, DrawPath::kPortable));
 DRAWING(tline_across, draw_textured_line(machine.memory, {0, n, 127, n, {n << 16}, {}, {5000}, {3000}}));
 DRAWING(tline_down, draw_textured_line(machine.memory, {n, 0, n, 127, {n << 16}, {}, {}, {3000}}));
 DRAWING(print_20, print_line(machine, "twenty letters long!", n));

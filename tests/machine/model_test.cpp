@@ -3,6 +3,7 @@
 #include <random>
 
 #include "machine/video/draw_state.hpp"
+#include "machine/video/spans.hpp"
 #include "screen.hpp"
 #include "slow_model.hpp"
 #include "support/catch.hpp"
@@ -67,8 +68,8 @@ class RandomScene {
 
   template <typename Draw>
   void check_both_paths(Draw draw) {
-    const int fastest = check([&](Memory& memory) { return draw(memory, BlitPath::kFastest); });
-    REQUIRE(fastest == check([&](Memory& memory) { return draw(memory, BlitPath::kPortable); }));
+    const int fastest = check([&](Memory& memory) { return draw(memory, DrawPath::kFastest); });
+    REQUIRE(fastest == check([&](Memory& memory) { return draw(memory, DrawPath::kPortable); }));
   }
 
   int drawn() const { return drawn_; }
@@ -114,6 +115,40 @@ TEST_CASE("rectangles and ovals match the model") {
   });
 }
 
+TEST_CASE("areas and spans match the model on every path") {
+  on_random_scenes(1000, [](RandomScene& scene) {
+    const int left = scene.between(0, 127), right = scene.between(left + 1, 128), top = scene.between(0, 119);
+    const PixelArea area{left, top, right, top + scene.between(1, 9)};
+    std::array<RowSpan, 9> spans;
+    for (RowSpan& span : spans) {
+      const auto edge = [&] { return static_cast<uint8_t>(scene.between(left, right)); };
+      span = {edge(), edge(), edge(), edge()};
+    }
+    const auto whole_screen = [](Memory& memory) -> Memory& {
+      memory.poke4(address::kCamera, 0);
+      reset_clip(memory);
+      return memory;
+    };
+    const auto model = [&](Memory& memory, bool only_spans) {
+      for (int at = 0; at < area.size(); ++at) {
+        const int x = left + at % area.width(), row = at / area.width();
+        const RowSpan& span = spans[row];
+        const bool in_span = x >= span.left && x < span.right && (x < span.gap_left || x >= span.gap_right);
+        if (in_span || !only_spans) slow_model::pixel(memory, x, top + row);
+      }
+    };
+    scene.expect([&](Memory& memory) { model(whole_screen(memory), false); });
+    scene.check_both_paths([&](Memory& memory, DrawPath path) {
+      return fill_area(Canvas(whole_screen(memory)), Ink::pen(memory), area, path);
+    });
+    scene.expect([&](Memory& memory) { model(whole_screen(memory), true); });
+    scene.check_both_paths([&](Memory& memory, DrawPath path) {
+      fill_spans(Canvas(whole_screen(memory)), Ink::pen(memory), area, spans.data(), true, path);
+      return 0;
+    });
+  });
+}
+
 TEST_CASE("circles of any size match the model") {
   on_random_scenes(1000, [](RandomScene& scene) {
     const int radius = scene.one_in(8) ? scene.between(0, 32000) : scene.size(8);
@@ -130,10 +165,11 @@ TEST_CASE("circles of any size match the model") {
 
 TEST_CASE("sprites match the model on every path") {
   on_random_scenes(4000, [](RandomScene& scene) {
-    const SpriteBlock block{scene.between(-2, 257), scene.coordinate(), scene.coordinate(), scene.size(10),
-                            scene.size(6),          scene.one_in(2),    scene.one_in(2)};
+    SpriteBlock block{scene.between(-2, 257), scene.coordinate(), scene.coordinate(), scene.size(10),
+                      scene.size(6),          scene.one_in(2),    scene.one_in(2)};
+    if (scene.one_in(3)) block.width = block.height = 8;
     scene.expect([&](Memory& memory) { slow_model::sprite(memory, block); });
-    scene.check_both_paths([&](Memory& memory, BlitPath path) { return draw_sprite(memory, block, path); });
+    scene.check_both_paths([&](Memory& memory, DrawPath path) { return draw_sprite(memory, block, path); });
   });
 }
 
@@ -149,7 +185,7 @@ TEST_CASE("stretched sprites match the model on every path") {
     const Stretch across = axis(), down = axis();
     scene.expect([&](Memory& memory) { slow_model::stretched(memory, across, down); });
     scene.check_both_paths(
-        [&](Memory& memory, BlitPath path) { return draw_stretched(memory, across, down, path); });
+        [&](Memory& memory, DrawPath path) { return draw_stretched(memory, across, down, path); });
   });
 }
 
@@ -164,7 +200,7 @@ TEST_CASE("the screen can be its own sheet, in place or not") {
     };
     scene.expect([&](Memory& memory) { slow_model::stretched(remap(memory), across, down); });
     scene.check_both_paths(
-        [&](Memory& memory, BlitPath path) { return draw_stretched(remap(memory), across, down, path); });
+        [&](Memory& memory, DrawPath path) { return draw_stretched(remap(memory), across, down, path); });
   });
 }
 
@@ -178,7 +214,7 @@ TEST_CASE("maps match the model on every path") {
                          scene.size(4),
                          scene.one_in(2) ? 0 : 1 << scene.between(0, 8)};
     scene.expect([&](Memory& memory) { slow_model::map(memory, block); });
-    scene.check_both_paths([&](Memory& memory, BlitPath path) { return draw_map(memory, block, path); });
+    scene.check_both_paths([&](Memory& memory, DrawPath path) { return draw_map(memory, block, path); });
   });
 }
 

@@ -7,12 +7,6 @@
 #include "machine/video/canvas.hpp"
 #include "machine/video/sprites.hpp"
 
-#if defined(__x86_64__) || defined(__i386__)
-#define HOP8_SSSE3 1
-#else
-#define HOP8_SSSE3 0
-#endif
-
 namespace hop8 {
 
 constexpr int kCyclesPerSpritePixel = 2;
@@ -101,8 +95,10 @@ struct MapBlit {
 void blit_portable(Memory& memory, const Blit& blit);
 int blit_map_portable(Memory& memory, const MapBlit& blit);
 
-#if HOP8_SSSE3
+#if HOP8_X86
 // These read 32 pixels before they write any, and know no fill pattern.
+// One whole sprite, all inside the clip, with the sheet and the screen in their usual pages.
+void blit_tile_ssse3(Memory& memory, int sprite, int x, int y, bool flip_x, bool flip_y);
 void blit_unscaled_ssse3(Memory& memory, const Blit& blit);
 void blit_scaled_ssse3(Memory& memory, const Blit& blit);
 int blit_map_ssse3(Memory& memory, const MapBlit& blit);

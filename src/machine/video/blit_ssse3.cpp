@@ -2,7 +2,7 @@
 // the 16-entry palette. The left and right pixels of each screen byte travel in separate vectors.
 #include "machine/video/blit.hpp"
 
-#if HOP8_SSSE3
+#if HOP8_X86
 #include <tmmintrin.h>
 
 #include "machine/video/spans.hpp"
@@ -12,6 +12,8 @@
 namespace hop8 {
 namespace {
 
+constexpr int kChunkBytes = sizeof(__m128i);
+constexpr int kChunkPixels = 2 * kChunkBytes;
 constexpr int kLastChunkByte = kRowBytes - kChunkBytes;
 
 HOP8_SHUFFLING inline __m128i load_vector(const uint8_t* at) {
@@ -36,10 +38,16 @@ class PaletteVectors {
     right_writes_ = _mm_slli_epi16(left_writes_, 4);
   }
 
-  HOP8_SHUFFLING void blend(uint8_t* at, __m128i left, __m128i right, Chunk mask) const {
-    const __m128i colours = _mm_shuffle_epi8(left_colours_, left) | _mm_shuffle_epi8(right_colours_, right);
-    const __m128i writes = _mm_shuffle_epi8(left_writes_, left) | _mm_shuffle_epi8(right_writes_, right);
-    blend_chunk(at, reinterpret_cast<Chunk>(colours), reinterpret_cast<Chunk>(writes) & mask);
+  HOP8_SHUFFLING __m128i colours(__m128i left, __m128i right) const {
+    return _mm_shuffle_epi8(left_colours_, left) | _mm_shuffle_epi8(right_colours_, right);
+  }
+  HOP8_SHUFFLING __m128i writes(__m128i left, __m128i right) const {
+    return _mm_shuffle_epi8(left_writes_, left) | _mm_shuffle_epi8(right_writes_, right);
+  }
+  HOP8_SHUFFLING void blend(uint8_t* at, __m128i left, __m128i right, __m128i mask) const {
+    const __m128i old = load_vector(at);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(at),
+                     old ^ ((old ^ colours(left, right)) & writes(left, right) & mask));
   }
 
  private:
@@ -118,14 +126,16 @@ struct ChunkColumn {
         left(from),
         right(std::min(2 * byte + kChunkPixels, limit)) {}
 
-  Chunk mask() const { return span_mask(left, right, byte); }
+  HOP8_SHUFFLING __m128i mask() const {
+    return load_vector(pixels_from(left) + byte) & ~load_vector(pixels_from(right) + byte);
+  }
 };
 
 template <typename Pixels>
 HOP8_SHUFFLING inline void blit_chunk_column(Memory& memory, const Blit& blit, const ChunkColumn& column,
                                              const Pixels left, const Pixels right) {
   const PaletteVectors palette(memory);
-  const Chunk mask = column.mask();
+  const __m128i mask = column.mask();
   const uint8_t* sheet = &memory.bytes[memory.sheet_base()];
   uint8_t* chunks = &memory.bytes[memory.screen_base() + column.byte];
   const int32_t step = blit.rows.step;
@@ -175,12 +185,52 @@ struct TileStrip {
 
 struct StripColumn {
   AlternatePixels left, right;
-  Chunk mask;
+  __m128i mask;
   int byte;
   uint32_t cells;  // a bit for each cell under the column
 };
 
+HOP8_SHUFFLING inline __m128i load_tile_row(const uint8_t* at) {
+  int32_t pixels;
+  std::memcpy(&pixels, at, sizeof pixels);
+  return _mm_cvtsi32_si128(pixels);
+}
+
+// Each half of the vectors is for one of two neighbouring rows.
+HOP8_SHUFFLING inline void blend_row_pair(uint8_t* at, __m128i colours, __m128i writes) {
+  auto* upper = reinterpret_cast<__m128i*>(at);
+  auto* lower = reinterpret_cast<__m128i*>(at + kRowBytes);
+  const __m128i old = _mm_unpacklo_epi64(_mm_loadl_epi64(upper), _mm_loadl_epi64(lower));
+  const __m128i rows = old ^ ((old ^ colours) & writes);
+  std::memcpy(upper, &rows, 8);
+  std::memcpy(lower, reinterpret_cast<const uint8_t*>(&rows) + 8, 8);
+}
+
 }  // namespace
+
+HOP8_SHUFFLING void blit_tile_ssse3(Memory& memory, int sprite, int x, int y, bool flip_x, bool flip_y) {
+  const PaletteVectors palette(memory);
+  const uint8_t* source =
+      &memory.bytes[((sprite >> 4) * 8 + (flip_y ? 7 : 0)) * kRowBytes + (sprite & 15) * 4];
+  const ptrdiff_t step = flip_y ? -kRowBytes : kRowBytes;
+  uint8_t* corner = &memory.bytes[address::kScreen + y * kRowBytes + (x >> 1)];
+  const __m128i shift = _mm_cvtsi32_si128((x & 1) * 4), zero = _mm_setzero_si128();
+#pragma GCC unroll 2
+  for (int row = 0; row < 8; row += 4) {
+    const uint8_t* at = source + row * step;
+    __m128i pairs =
+        _mm_unpacklo_epi64(_mm_unpacklo_epi32(load_tile_row(at), load_tile_row(at + step)),
+                           _mm_unpacklo_epi32(load_tile_row(at + 2 * step), load_tile_row(at + 3 * step)));
+    if (flip_x) pairs = _mm_shuffle_epi8(pairs, lane_numbers() ^ each_byte(3));
+    __m128i left = pairs & each_byte(15), right = _mm_srli_epi16(pairs, 4) & each_byte(15);
+    if (flip_x) std::swap(left, right);
+    const __m128i colours = palette.colours(left, right), writes = palette.writes(left, right);
+    blend_row_pair(corner + row * kRowBytes, _mm_sll_epi64(_mm_unpacklo_epi32(colours, zero), shift),
+                   _mm_sll_epi64(_mm_unpacklo_epi32(writes, zero), shift));
+    blend_row_pair(corner + (row + 2) * kRowBytes, _mm_sll_epi64(_mm_unpackhi_epi32(colours, zero), shift),
+                   _mm_sll_epi64(_mm_unpackhi_epi32(writes, zero), shift));
+  }
+}
 
 HOP8_SHUFFLING void blit_unscaled_ssse3(Memory& memory, const Blit& blit) {
   const int direction = blit.columns.step >> 16;
@@ -234,7 +284,7 @@ HOP8_SHUFFLING int blit_map_ssse3(Memory& memory, const MapBlit& blit) {
       if (!(column.cells & present)) continue;
       const __m128i tiles =
           column.left.read(strip.drawn.data()) | _mm_slli_epi16(column.right.read(strip.drawn.data()), 4);
-      const Chunk mask = column.mask & reinterpret_cast<Chunk>(tiles);
+      const __m128i mask = column.mask & tiles;
       for (int y = top; y < bottom; ++y) {
         const uint8_t* pixels = strip.pixels[y - corner].data();
         palette.blend(screen + y * kRowBytes + column.byte, column.left.read(pixels),

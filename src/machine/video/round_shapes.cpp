@@ -1,5 +1,6 @@
 // Circles, ovals and rounded rectangles: boxes whose rows are inset alike on the left and the right.
 #include <cmath>
+#include <tuple>
 
 #include "machine/video/shapes.hpp"
 #include "machine/video/spans.hpp"
@@ -87,29 +88,25 @@ class OvalRows {
 };
 
 template <typename Rows>
-int draw_inset_rows(const Canvas canvas, const Ink ink, const PixelArea box, const Rows& rows, Fill fill) {
-  const PixelArea clip = canvas.clip;
-  int pixels = fill == Fill::kOutside ? fill_around(canvas, ink, {0, box.top, kScreenSize, box.bottom}) : 0;
-  const auto span = [&](int left, int right, int y) {
-    left = std::clamp(left, clip.left, clip.right);
-    right = std::clamp(right, left, clip.right);
-    fill_span(canvas, ink, left, right, y);
-    pixels += right - left;
+int draw_inset_rows(const Canvas& canvas, const Ink& ink, const PixelArea box, const Rows& rows, Fill fill) {
+  const bool outside = fill == Fill::kOutside;
+  const PixelArea area = canvas.clip.within(outside ? PixelArea{0, box.top, kScreenSize, box.bottom} : box);
+  const auto shown = [area](int x) { return static_cast<uint8_t>(std::clamp(x, area.left, area.right)); };
+  const auto inset_row = [&](int inset) {
+    return std::pair{shown(box.left + inset), shown(std::max(box.right - inset, box.left + inset))};
   };
-  for (int y = std::max(box.top, clip.top); y < std::min(box.bottom, clip.bottom); ++y) {
+  int pixels = outside ? fill_around(canvas, ink, {0, box.top, kScreenSize, box.bottom}) : 0;
+  std::array<RowSpan, kScreenSize> spans;
+  for (int y = area.top; y < area.bottom; ++y) {
     const int depth = std::min(y - box.top, box.bottom - 1 - y);
-    const int left = box.left + rows.outer(depth), right = box.right - (left - box.left);
-    if (fill == Fill::kInside) {
-      span(left, right, y);
-    } else if (fill == Fill::kOutside) {
-      span(0, left, y);
-      span(right, kScreenSize, y);
-    } else {
-      const int inner = rows.inner(depth);
-      span(left, std::min(box.left + inner + 1, right), y);
-      span(std::max(box.right - inner - 1, left), right, y);
-    }
+    const auto [left, right] = inset_row(rows.outer(depth));
+    RowSpan span{left, right, 0, 0};
+    if (outside) span = {shown(0), shown(kScreenSize), left, right};
+    if (fill == Fill::kOutline) std::tie(span.gap_left, span.gap_right) = inset_row(rows.inner(depth) + 1);
+    pixels += span.right - span.left - (span.gap_right - span.gap_left);
+    spans[y - area.top] = span;
   }
+  fill_spans(canvas, ink, area, spans.data(), fill != Fill::kInside);
   return fill == Fill::kOutline ? pixels : pixels / kPixelsFilledPerCycle;
 }
 

@@ -1,50 +1,128 @@
+// The loops use the compiler's portable vector types, and are compiled a second time for AVX2.
 #include "machine/video/spans.hpp"
+
+#include <cstring>
 
 namespace hop8 {
 namespace {
 
-bool is_plain_ink(const Ink& ink) {
-  return ink.writes == ~uint64_t{0} && ink.colours == (ink.colours & 15) * Ink::kEveryNibble;
+using NarrowVector = uint16_t __attribute__((vector_size(16)));
+using WideVector = uint16_t __attribute__((vector_size(32)));
+
+// Vectors go by reference here, since passing a wide one by value needs AVX on both sides.
+template <typename Vector>
+struct SpanVectors {
+  static constexpr int kBytes = sizeof(Vector);
+  static constexpr int kPixels = 2 * kBytes;
+
+  // Clears the pixels of `mask` that lie outside (or inside) the span, in the vector at `byte`.
+  [[gnu::always_inline]] static void narrow_to(Vector& mask, int left, int right, int byte,
+                                               bool inside = true) {
+    Vector from, past;
+    std::memcpy(&from, pixels_from(left) + byte, kBytes);
+    std::memcpy(&past, pixels_from(right) + byte, kBytes);
+    mask &= inside ? from & ~past : ~from | past;
+  }
+
+  [[gnu::always_inline]] static void blend(uint8_t* at, const Vector& colours, const Vector& writes) {
+    Vector pixels;
+    std::memcpy(&pixels, at, kBytes);
+    pixels = (pixels & ~writes) | (colours & writes);
+    std::memcpy(at, &pixels, kBytes);
+  }
+
+  static uint16_t tile_row(uint64_t tile, int y) { return static_cast<uint16_t>(tile >> (y & 3) * 16); }
+  static int first_byte(const PixelArea& area) { return (area.left & -kPixels) >> 1; }
+
+  // It covers the whole row, since a branch on the length costs more.
+  [[gnu::always_inline]] static void fill_row(uint8_t* screen, Ink ink, int left, int right, int y) {
+    const Vector colours = Vector{} + tile_row(ink.colours, y);
+#pragma GCC unroll 4
+    for (int byte = 0; byte < kRowBytes; byte += kBytes) {
+      Vector writes = Vector{} + tile_row(ink.writes, y);
+      narrow_to(writes, left, right, byte);
+      blend(screen + y * kRowBytes + byte, colours, writes);
+    }
+  }
+
+  // `period` is how many rows it takes the ink to repeat.
+  [[gnu::always_inline]] static void fill_rows(uint8_t* screen, Ink ink, PixelArea area, int period) {
+    for (int byte = first_byte(area); 2 * byte < area.right; byte += kBytes) {
+      for (int y = area.top; y < std::min(area.top + period, area.bottom); ++y) {
+        const Vector colours = Vector{} + tile_row(ink.colours, y);
+        Vector writes = Vector{} + tile_row(ink.writes, y);
+        narrow_to(writes, area.left, area.right, byte);
+        for (ptrdiff_t at = y * kRowBytes; at < area.bottom * kRowBytes; at += period * kRowBytes) {
+          blend(screen + byte + at, colours, writes);
+        }
+      }
+    }
+  }
+
+  [[gnu::always_inline]] static void fill_area(uint8_t* screen, Ink ink, PixelArea area) {
+    if (area.height() == 1) return fill_row(screen, ink, area.left, area.right, area.top);
+    const bool same_rows =
+        ink.colours == std::rotl(ink.colours, 16) && ink.writes == std::rotl(ink.writes, 16);
+    if (same_rows) return fill_rows(screen, ink, area, 1);
+    fill_rows(screen, ink, area, 4);
+  }
+
+  [[gnu::always_inline]] static void fill_spans(uint8_t* screen, Ink ink, PixelArea area,
+                                                const RowSpan* spans, bool with_gaps) {
+    for (int byte = first_byte(area); 2 * byte < area.right; byte += kBytes) {
+      for (int y = area.top; y < area.bottom; ++y) {
+        const RowSpan& span = spans[y - area.top];
+        Vector writes = Vector{} + tile_row(ink.writes, y);
+        narrow_to(writes, span.left, span.right, byte);
+        if (with_gaps) narrow_to(writes, span.gap_left, span.gap_right, byte, false);
+        blend(screen + y * kRowBytes + byte, Vector{} + tile_row(ink.colours, y), writes);
+      }
+    }
+  }
+};
+
+#if HOP8_X86
+bool has_wide_vectors(DrawPath path) { return path == DrawPath::kFastest && __builtin_cpu_supports("avx2"); }
+
+[[gnu::target("avx2")]] void fill_area_avx2(uint8_t* screen, const Ink& ink, int left, int top, int right,
+                                            int bottom) {
+  SpanVectors<WideVector>::fill_area(screen, ink, {left, top, right, bottom});
 }
 
-// Every `step`th row of one column of chunks.
-void fill_chunk_column(uint8_t* first, int rows, int step, Chunk colours, Chunk writes) {
-#pragma GCC unroll 4
-  for (int row = 0; row < rows; row += step) blend_chunk(first + row * kRowBytes, colours, writes);
+[[gnu::target("avx2")]] void fill_spans_avx2(uint8_t* screen, const Ink& ink, const PixelArea& area,
+                                             const RowSpan* spans, bool with_gaps) {
+  SpanVectors<WideVector>::fill_spans(screen, ink, area, spans, with_gaps);
 }
+#endif
 
 }  // namespace
 
-int fill_area(const Canvas& canvas, const Ink& ink, PixelArea area) {
-  area = area.within(canvas.clip);
-  if (area.empty()) return 0;
-  const int rows = area.height();
-  if (rows == 1) {
-    fill_span(canvas, ink, area.left, area.right, area.top);
-    return area.width();
+int fill_area(const Canvas& canvas, const Ink& ink, const PixelArea& area, [[maybe_unused]] DrawPath path) {
+  const PixelArea shown = area.within(canvas.clip);
+  if (shown.empty()) return 0;
+#if HOP8_X86
+  if (has_wide_vectors(path)) {
+    fill_area_avx2(canvas.screen, ink, shown.left, shown.top, shown.right, shown.bottom);
+    return shown.size();
   }
-  const bool plain = is_plain_ink(ink);
-  if (plain && area.width() == kScreenSize) {
-    std::memset(canvas.row(area.top), static_cast<uint8_t>(ink.colours), rows * kRowBytes);
-    return area.size();
-  }
-  // A pattern repeats every four rows.
-  const int phases = plain ? 1 : 4;
-  for (int byte = area.left / kChunkPixels * kChunkBytes; 2 * byte < area.right; byte += kChunkBytes) {
-    const Chunk mask = span_mask(area.left, area.right, byte);
-    for (int y = area.top; y < std::min(area.top + phases, area.bottom); ++y) {
-      fill_chunk_column(canvas.row(y) + byte, area.bottom - y, phases, ink_row(ink.colours, y),
-                        mask & ink_row(ink.writes, y));
-    }
-  }
-  return area.size();
+#endif
+  SpanVectors<NarrowVector>::fill_area(canvas.screen, ink, shown);
+  return shown.size();
 }
 
-int fill_around(const Canvas& canvas, const Ink& ink, PixelArea area) {
+int fill_around(const Canvas& canvas, const Ink& ink, const PixelArea& area) {
   return fill_area(canvas, ink, {0, 0, kScreenSize, area.top}) +
          fill_area(canvas, ink, {0, area.top, area.left, area.bottom}) +
          fill_area(canvas, ink, {area.right, area.top, kScreenSize, area.bottom}) +
          fill_area(canvas, ink, {0, area.bottom, kScreenSize, kScreenSize});
+}
+
+void fill_spans(const Canvas& canvas, const Ink& ink, const PixelArea& area, const RowSpan* spans,
+                bool with_gaps, [[maybe_unused]] DrawPath path) {
+#if HOP8_X86
+  if (has_wide_vectors(path)) return fill_spans_avx2(canvas.screen, ink, area, spans, with_gaps);
+#endif
+  SpanVectors<NarrowVector>::fill_spans(canvas.screen, ink, area, spans, with_gaps);
 }
 
 }  // namespace hop8

@@ -44,9 +44,9 @@ ClippedAxis clip_stretch(const Stretch& stretch, int camera, int low, int high) 
   return {from, to, source};
 }
 
-#if HOP8_SSSE3
-bool can_shuffle(const Memory& memory, BlitPath path) {
-  return path == BlitPath::kFastest && __builtin_cpu_supports("ssse3") &&
+#if HOP8_X86
+bool can_shuffle(const Memory& memory, DrawPath path) {
+  return path == DrawPath::kFastest && __builtin_cpu_supports("ssse3") &&
          !(memory.bytes[address::kFillFlags] & fill_flag::kSprites);
 }
 
@@ -64,11 +64,11 @@ bool reads_own_pixels(const Memory& memory, const Blit& blit) {
 #endif
 
 inline int run_blit(Memory& memory, const ClippedAxis& across, const ClippedAxis& down,
-                    [[maybe_unused]] BlitPath path) {
+                    [[maybe_unused]] DrawPath path) {
   const Blit blit{{across.from, down.from, across.to, down.to}, across.source, down.source};
   if (blit.area.empty()) return 0;
   auto* loop = blit_portable;
-#if HOP8_SSSE3
+#if HOP8_X86
   if (can_shuffle(memory, path) && !(memory.is_remapped() && reads_own_pixels(memory, blit))) {
     loop = std::abs(blit.columns.step) == Fixed::kOne ? blit_unscaled_ssse3 : blit_scaled_ssse3;
   }
@@ -77,10 +77,7 @@ inline int run_blit(Memory& memory, const ClippedAxis& across, const ClippedAxis
   return blit.area.size() * kCyclesPerSpritePixel;
 }
 
-}  // namespace
-
-int draw_sprite(Memory& memory, const SpriteBlock& block, BlitPath path) {
-  if (block.sprite < 0 || block.sprite > 255) return 0;
+[[gnu::noinline]] int draw_sprite_block(Memory& memory, const SpriteBlock& block, DrawPath path) {
   const Canvas canvas(memory);
   const PixelArea& clip = canvas.clip;
   return run_blit(memory,
@@ -91,13 +88,31 @@ int draw_sprite(Memory& memory, const SpriteBlock& block, BlitPath path) {
                   path);
 }
 
-int draw_stretched(Memory& memory, const Stretch& across, const Stretch& down, BlitPath path) {
+}  // namespace
+
+int draw_sprite(Memory& memory, const SpriteBlock& block, DrawPath path) {
+  if (block.sprite < 0 || block.sprite > 255) return 0;
+#if HOP8_X86
+  if (block.width == 8 && block.height == 8 && !memory.is_remapped() && can_shuffle(memory, path)) {
+    const Canvas canvas(memory);
+    const int x = block.x - canvas.camera_x, y = block.y - canvas.camera_y;
+    if (x >= canvas.clip.left && x + 8 <= canvas.clip.right && y >= canvas.clip.top &&
+        y + 8 <= canvas.clip.bottom) {
+      blit_tile_ssse3(memory, block.sprite, x, y, block.flip_x, block.flip_y);
+      return 64 * kCyclesPerSpritePixel;
+    }
+  }
+#endif
+  return draw_sprite_block(memory, block, path);
+}
+
+int draw_stretched(Memory& memory, const Stretch& across, const Stretch& down, DrawPath path) {
   const Canvas canvas(memory);
   return run_blit(memory, clip_stretch(across, canvas.camera_x, canvas.clip.left, canvas.clip.right),
                   clip_stretch(down, canvas.camera_y, canvas.clip.top, canvas.clip.bottom), path);
 }
 
-int draw_map(Memory& memory, const MapBlock& block, [[maybe_unused]] BlitPath path) {
+int draw_map(Memory& memory, const MapBlock& block, [[maybe_unused]] DrawPath path) {
   const Canvas canvas(memory);
   const int x = block.x - canvas.camera_x, y = block.y - canvas.camera_y;
   const PixelArea area = canvas.clip.within({x, y, x + 8 * block.width, y + 8 * block.height});
@@ -112,7 +127,7 @@ int draw_map(Memory& memory, const MapBlock& block, [[maybe_unused]] BlitPath pa
                      .rows = (area.bottom - y + 7) / 8 - first_row,
                      .filter = TileFilter(memory, block.layers)};
   auto* loop = blit_map_portable;
-#if HOP8_SSSE3
+#if HOP8_X86
   // Drawing on the sheet may change the tiles, and the lower map with them, as it goes.
   const int screen = memory.screen_base();
   if (can_shuffle(memory, path) && screen != memory.sheet_base() && screen != address::kSheet)

@@ -6,11 +6,9 @@
 
 #include "base/fixed.hpp"
 #include "machine/memory.hpp"
+#include "machine/video/draw_path.hpp"
 
 namespace hop8 {
-
-// Every path gives the same pixels and the same cost; only tests have a reason to choose.
-enum class BlitPath : uint8_t { kFastest, kPortable };
 
 struct SpriteBlock {
   int sprite = 0;
@@ -18,7 +16,7 @@ struct SpriteBlock {
   int width = 8, height = 8;  // pixels
   bool flip_x = false, flip_y = false;
 };
-int draw_sprite(Memory& memory, const SpriteBlock& block, BlitPath path = BlitPath::kFastest);
+int draw_sprite(Memory& memory, const SpriteBlock& block, DrawPath path = DrawPath::kFastest);
 
 // One axis of a stretch from the sheet to the screen. A negative `to_size` mirrors it.
 struct Stretch {
@@ -26,7 +24,7 @@ struct Stretch {
   bool flip = false;
 };
 int draw_stretched(Memory& memory, const Stretch& across, const Stretch& down,
-                   BlitPath path = BlitPath::kFastest);
+                   DrawPath path = DrawPath::kFastest);
 
 struct MapBlock {
   int cell_x = 0, cell_y = 0;
@@ -34,7 +32,7 @@ struct MapBlock {
   int width = 0, height = 0;  // cells
   int layers = 0;             // unless 0, a tile needs one of these flags
 };
-int draw_map(Memory& memory, const MapBlock& block, BlitPath path = BlitPath::kFastest);
+int draw_map(Memory& memory, const MapBlock& block, DrawPath path = DrawPath::kFastest);
 
 struct TexturedLine {
   static constexpr int kMaxPrecision = 16;

@@ -10,6 +10,11 @@ if(HOP8_WERROR)
   add_compile_options(-Werror)
 endif()
 
+if(HOP8_FUZZ)
+  set(HOP8_SANITIZE ON)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
+endif()
+
 if(HOP8_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)

@@ -44,8 +44,9 @@ struct PxaItem {
 
 class PxaPlanner {
  public:
-  explicit PxaPlanner(std::string_view code)
+  PxaPlanner(std::string_view code, int raw_penalty)
       : code_(code),
+        raw_penalty_(raw_penalty),
         size_(static_cast<int>(code.size())),
         items_(size_ + 1),
         recent_(size_ + 1),
@@ -92,7 +93,7 @@ class PxaPlanner {
   void offer_raw(int at) {
     const int opened = items_[at].total_bits + kRawOpeningBits + 8;
     if (opened < raw_.total_bits) raw_ = {opened, at, PxaItem::Kind::kRaw};
-    raw_.total_bits = byte(at) == 0 ? kUnreached : raw_.total_bits + 8;
+    raw_.total_bits = byte(at) == 0 ? kUnreached : raw_.total_bits + 8 + raw_penalty_;
     offer(at + 1, raw_);
   }
 
@@ -115,6 +116,7 @@ class PxaPlanner {
   }
 
   std::string_view code_;
+  int raw_penalty_;  // bits a byte
   int size_;
   std::vector<PxaItem> items_;
   std::vector<pxa::RecentBytes> recent_;
@@ -177,20 +179,30 @@ class PxaWriter {
   pxa::RecentBytes recent_;
 };
 
-}  // namespace
-
-std::string compress_code(std::string_view code) {
-  const std::vector<PxaItem> path = PxaPlanner(code).plan();
+std::string pxa_stream(std::string_view code, int raw_penalty) {
+  const std::vector<PxaItem> path = PxaPlanner(code, raw_penalty).plan();
   PxaWriter writer;
   for (size_t index = 0; index < path.size(); ++index) {
     const size_t end = index + 1 < path.size() ? path[index + 1].start : code.size();
     writer.write(path[index], code.substr(path[index].start, end - path[index].start));
   }
+  return writer.bytes();
+}
+
+}  // namespace
+
+std::string compress_code(std::string_view code) {
+  // Unlike a raw byte, a literal also makes later ones cheaper, by an amount that only a trial shows.
+  std::string stream = pxa_stream(code, 0);
+  for (const int raw_penalty : {1, 8}) {
+    if (std::string other = pxa_stream(code, raw_penalty); other.size() < stream.size())
+      stream = std::move(other);
+  }
   std::string area(pxa::kMagic);
-  for (const size_t size : {code.size(), pxa::kHeaderBytes + writer.bytes().size()}) {
+  for (const size_t size : {code.size(), pxa::kHeaderBytes + stream.size()}) {
     area += {static_cast<char>(size >> 8), static_cast<char>(size)};
   }
-  return area + writer.bytes();
+  return area + stream;
 }
 
 }  // namespace hop8

@@ -45,9 +45,12 @@ std::optional<std::string> CartReader::find(const std::string& folder, std::stri
   std::replace(relative.begin(), relative.end(), '\\', '/');
   while (relative.starts_with("./") && !relative.starts_with(".//")) relative.erase(0, 2);
 
-  std::optional<std::string> found = find_ignoring_case(folder, relative);
-  const std::string path = found.value_or(join_path(folder, relative));
-  if (!may_read(path, purpose)) {
+  const std::string spelled = join_path(folder, relative);
+  const bool may_look = may_read(spelled, purpose);
+  std::optional<std::string> found = may_look ? find_ignoring_case(folder, relative) : std::nullopt;
+  // The same name in another letter case may be a link that leads out.
+  const std::string path = found.value_or(spelled);
+  if (!may_look || (path != spelled && !may_read(path, purpose))) {
     const std::string also =
         purpose == Purpose::kCode ? " and is no .lua or .p8 file of its git repository" : "";
     throw InputError(asker, quoted_excerpt(name) + " is outside the cart's folder" + also +

@@ -43,7 +43,7 @@ void load_sound(Cart& cart, const std::string& file, CartReader& reader) {
 }
 
 void load_tiled(Cart& cart, const std::string& file, CartReader& reader) {
-  const TiledMap map = read_tiled_map(file, reader);
+  const TiledMap map = parse_tiled_map(reader.read_text(file), file, reader);
   place_map(map.tiles, file, cart.rom);
   for (size_t sprite = 0; sprite < map.flags.size(); ++sprite)
     kRomFlags.in(cart.rom)[sprite] |= map.flags[sprite];

@@ -122,8 +122,8 @@ class TiledMapReader {
 
 }  // namespace
 
-TiledMap read_tiled_map(const std::string& file, CartReader& reader) {
-  const TiledNode root = read_tiled_file(file, "map", reader);
+TiledMap parse_tiled_map(std::string_view text, const std::string& file, CartReader& reader) {
+  const TiledNode root = parse_tiled(text, file, "map");
   check_map_kind(root, file);
   return TiledMapReader(root, file, reader).read();
 }

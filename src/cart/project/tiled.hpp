@@ -21,7 +21,7 @@ struct TiledMap {
 };
 
 // Throws InputError.
-TiledMap read_tiled_map(const std::string& file, CartReader& reader);
+TiledMap parse_tiled_map(std::string_view text, const std::string& file, CartReader& reader);
 
 // A .tmx of rows of 128 sprites, over sprites.png.
 std::string write_tiled_map(std::span<const uint8_t> sprites);

@@ -46,14 +46,17 @@ std::optional<double> parse_decimal(std::string_view text) {
   return is_number ? std::optional(value) : std::nullopt;
 }
 
-TiledNode parse_tiled(std::string_view text, const std::string& file) {
+TiledNode parse_tiled(std::string_view text, const std::string& file, std::string_view tag) {
   if (text.size() > limits::kTiledFileBytes) {
     throw InputError({file},
                      "this Tiled file is larger than the limit of " + size_text(limits::kTiledFileBytes));
   }
-  if (trim(text).starts_with('<')) return parse_tiled_xml(text, file);
-  if (trim(text).starts_with('{')) return parse_tiled_json(text, file);
-  throw InputError({file}, "this is not a Tiled file: it is neither XML nor JSON");
+  TiledNode root;
+  if (trim(text).starts_with('<')) root = parse_tiled_xml(text, file);
+  if (trim(text).starts_with('{')) root = parse_tiled_json(text, file);
+  if (root.tag != tag)
+    throw InputError({file, root.line}, fmt::format("this is not a Tiled {} in XML or JSON", tag));
+  return root;
 }
 
 void TiledTreeLimits::admit(int depth) {

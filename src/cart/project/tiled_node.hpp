@@ -30,8 +30,8 @@ struct TiledNode {
 // The whole of `text` as a finite number.
 std::optional<double> parse_decimal(std::string_view text);
 
-// A map, tileset or template, in either syntax. Throws InputError.
-TiledNode parse_tiled(std::string_view text, const std::string& file);
+// A "map", "tileset" or "template", as `tag` says, in either syntax. Throws InputError.
+TiledNode parse_tiled(std::string_view text, const std::string& file, std::string_view tag);
 
 // For the two syntaxes' readers.
 TiledNode parse_tiled_xml(std::string_view text, const std::string& file);

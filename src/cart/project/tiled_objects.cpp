@@ -156,7 +156,7 @@ const TiledObjectReader::Template* TiledObjectReader::template_of(const TiledNod
                                                        limits::kTiledTemplates));
   }
   const std::string path = find_tiled_reference(name, {file_, object.line}, reader_);
-  const TiledNode root = read_tiled_file(path, "template", reader_);
+  const TiledNode root = parse_tiled(reader_.read_text(path), path, "template");
   if (root.child("object") == nullptr) throw InputError({path, root.line}, "this template holds no object");
   return &templates_.emplace(name, Template{path, *root.child("object"), Tilesets(root, path, reader_)})
               .first->second;

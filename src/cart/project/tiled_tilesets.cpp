@@ -37,12 +37,6 @@ bool is_switched_on(const TiledNode& property) {
 
 }  // namespace
 
-TiledNode read_tiled_file(const std::string& file, std::string_view tag, CartReader& reader) {
-  TiledNode root = parse_tiled(reader.read_text(file), file);
-  if (root.tag != tag) throw InputError({file, root.line}, fmt::format("this is not a Tiled {}", tag));
-  return root;
-}
-
 std::string find_tiled_reference(std::string_view name, const Place& asker, CartReader& reader) {
   const std::optional<std::string> path = reader.find(folder_of(asker.file), name, asker);
   if (!path) throw InputError(asker, "cannot read " + quoted_excerpt(name) + ": no such file");
@@ -66,7 +60,7 @@ Tilesets::Tilesets(const TiledNode& owner, const std::string& file, CartReader& 
     Tileset& tileset = by_first_id_[node.whole("firstgid", file, 1)];
     if (const std::optional<std::string_view> source = node.attribute("source")) {
       const std::string path = find_tiled_reference(*source, {file, node.line}, reader);
-      tileset = describe(read_tiled_file(path, "tileset", reader), path);
+      tileset = describe(parse_tiled(reader.read_text(path), path, "tileset"), path);
     } else {
       tileset = describe(node, file);
     }

@@ -12,9 +12,7 @@
 
 namespace hop8 {
 
-// A Tiled file that must have `tag` at its root. These throw InputError.
-TiledNode read_tiled_file(const std::string& file, std::string_view tag, CartReader& reader);
-// The path of a tileset or template that the Tiled file at `asker` names.
+// The path of a tileset or template that the Tiled file at `asker` names. Throws InputError.
 std::string find_tiled_reference(std::string_view name, const Place& asker, CartReader& reader);
 
 class Tilesets {

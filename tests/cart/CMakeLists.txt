@@ -1,0 +1,1 @@
+hop8_tests(cart USES hop8_cart)

@@ -1,0 +1,1 @@
+hop8_tests(files USES hop8_files)

@@ -86,7 +86,11 @@ std::string p8scii_from_utf8(std::string_view utf8) {
   std::string text;
   text.reserve(utf8.size());
   for (size_t at = 0; at < utf8.size();) {
-    const Decoded next = (utf8[at] & 0x80) != 0 ? decode_code_point(utf8.substr(at)) : Decoded{};
+    const size_t ascii_start = at;
+    while (at < utf8.size() && (utf8[at] & 0x80) == 0) ++at;
+    text += utf8.substr(ascii_start, at - ascii_start);
+    if (at == utf8.size()) break;
+    const Decoded next = decode_code_point(utf8.substr(at));
     const std::optional<uint8_t> code = next.length > 0 ? code_of(next.point) : std::nullopt;
     if (!code) {
       text += utf8[at++];

@@ -12,17 +12,16 @@ class Decompressor {
  public:
   Decompressor(std::string_view area, const std::string& file) : area_(area), file_(file) {
     bits(32);
-    length_ = bits(8) << 8;
-    length_ |= bits(8);
+    const size_t high = bits(8);
+    code_.resize(high << 8 | bits(8));
     bits(16);
-    code_.reserve(length_);
   }
 
   std::string pxa() {
     pxa::RecentBytes recent;
-    while (code_.size() < length_) {
+    while (length_ < code_.size()) {
       if (bits(1) == 1) {
-        code_ += static_cast<char>(recent.move_to_front(literal_index()));
+        put(recent.move_to_front(literal_index()));
         continue;
       }
       const int width = bits(1) == 0 ? pxa::kFarBits : bits(1) == 0 ? pxa::kMiddleBits : pxa::kNearBits;
@@ -33,24 +32,24 @@ class Decompressor {
         copy(field + 1, copy_length());
       }
     }
-    return code_;
+    return code_.substr(0, length_);
   }
 
   std::string old() {
-    while (code_.size() < length_) {
+    while (length_ < code_.size()) {
       const size_t byte = bits(8);
       if (byte > kOldAlphabet.size()) {
         const size_t next = bits(8);
         copy((byte - kOldAlphabet.size() - 1) * 16 + (next & 15), (next >> 4) + 2);
       } else if (byte > 0) {
-        code_ += kOldAlphabet[byte - 1];
+        put(kOldAlphabet[byte - 1]);
       } else if (const size_t literal = bits(8); literal != 0) {
-        code_ += static_cast<char>(literal);
+        put(literal);
       } else {
         break;
       }
     }
-    return code_;
+    return code_.substr(0, length_);
   }
 
  private:
@@ -65,6 +64,8 @@ class Decompressor {
     held_count_ -= count;
     return value;
   }
+
+  void put(uint8_t byte) { code_[length_++] = static_cast<char>(byte); }
 
   [[noreturn]] void refuse_damage() const { throw InputError({file_}, "the compressed code is damaged"); }
 
@@ -87,17 +88,17 @@ class Decompressor {
   }
 
   void raw_block() {
-    while (code_.size() < length_) {
+    while (length_ < code_.size()) {
       const size_t byte = bits(8);
       if (byte == 0) return;
-      code_ += static_cast<char>(byte);
+      put(byte);
     }
   }
 
   void copy(size_t distance, size_t length) {
-    if (distance == 0 || distance > code_.size()) refuse_damage();
-    for (length = std::min(length, length_ - code_.size()); length > 0; --length) {
-      code_ += code_[code_.size() - distance];
+    if (distance == 0 || distance > length_) refuse_damage();
+    for (length = std::min(length, code_.size() - length_); length > 0; --length) {
+      put(code_[length_ - distance]);
     }
   }
 
@@ -105,8 +106,8 @@ class Decompressor {
   const std::string& file_;
   uint64_t held_ = 0;
   int held_count_ = 0;
-  size_t length_ = 0;
-  std::string code_;
+  std::string code_;   // as long as the header says
+  size_t length_ = 0;  // so far
 };
 
 }  // namespace

@@ -132,7 +132,6 @@ class P8Parser {
   // Whether the row had all its digits. Missing ones keep their defaults.
   bool read_row(const RowFormat& format, std::string_view text, std::span<uint8_t> bytes) {
     std::array<uint8_t, RowFormat::kMostDigits> digits{};
-    format.unpack(bytes, digits.data());
     int count = 0;
     for (const char character : text) {
       const uint8_t value = kRowDigitValues[static_cast<uint8_t>(character)];
@@ -146,6 +145,11 @@ class P8Parser {
         digits[count++] = 0;
       }
       if (count == format.digits) break;
+    }
+    if (count < format.digits) {
+      std::array<uint8_t, RowFormat::kMostDigits> defaults{};
+      format.unpack(bytes, defaults.data());
+      std::copy(defaults.begin() + count, defaults.end(), digits.begin() + count);
     }
     format.pack(digits.data(), bytes);
     return count == format.digits;

@@ -1,6 +1,8 @@
 #include "files/text.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <cstdint>
 
 #include "base/p8scii.hpp"
@@ -126,6 +128,15 @@ std::string lower_case(std::string_view text) {
     if (character >= 'A' && character <= 'Z') character += 'a' - 'A';
   }
   return lowered;
+}
+
+std::optional<double> parse_decimal(std::string_view text) {
+  text = trim(text);
+  double value = 0;
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool is_number =
+      parsed.ec == std::errc{} && parsed.ptr == text.data() + text.size() && std::isfinite(value);
+  return is_number ? std::optional(value) : std::nullopt;
 }
 
 std::string size_text(size_t bytes) {

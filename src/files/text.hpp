@@ -1,6 +1,7 @@
 // Text as editors and spreadsheets save it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,9 @@ std::string_view take_line(std::string_view& text);
 std::string_view trim(std::string_view text);
 // Changes A to Z only.
 std::string lower_case(std::string_view text);
+
+// The whole of `text` as a finite number, in any locale.
+std::optional<double> parse_decimal(std::string_view text);
 
 // "16 MiB", "64 KiB" or "100 bytes", for messages.
 std::string size_text(size_t bytes);

@@ -82,12 +82,13 @@ TEST_CASE("map.csv reads as spreadsheets save it") {
   for (const char* text :
        {"1,2,0\n0,0,0\n0,255,3\n", "1,2,-1\r\n,,\r\n,255,3", "\xef\xbb\xbfsep=;\n1;2\n;;\n;255,0;3\n;;\n",
         "\n\"1\",\"2\",\"\"\n\"\"\n\n\"\",\"255\",\"3\"\n", "1\t2\n\t\t\n\t255\t3",
-        "1, 2.0 ,,,\r0\r0,255,3\r", "1  2\n0\n-1 255 3"}) {
+        "1, 2.0 ,,,\r0\r0,255,3\r", "1  2\n0\n-1 2.55E+02 3"}) {
     CAPTURE(text);
     CHECK(map_corner(project.with("map.csv", text), 3, 3) == "1 2 0/0 0 0/0 255 3");
   }
   const std::vector<std::pair<std::string, std::string>> refusals = {
       {"1,2\n\n3,256", "map.csv:3: cell 1,1 holds '256'"},
+      {"#REF!,2", "cell 0,0 holds '#REF!'"},
       {"1,2.5", "cell 1,0 holds '2.5'"},
       {"\"1,5\",2", "cell 0,0 holds '1,5'"},
       {"A,B\n1,2", "no heading row"},

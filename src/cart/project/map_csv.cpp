@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cmath>
 #include <cstdint>
 
 #include "files/text.hpp"
@@ -11,11 +11,11 @@
 namespace hop8 {
 namespace {
 
-// Excel may open a file with a line such as "sep=;".
+// Excel may open a file with a line such as "sep=;". A comment needs its space, unlike "#REF!".
 bool holds_no_cells(std::string_view line) {
   line = trim(line);
   if (line.starts_with('"')) line.remove_prefix(1);
-  return line.empty() || line.starts_with('#') || lower_case(line.substr(0, 4)) == "sep=";
+  return line.empty() || line.starts_with("# ") || lower_case(line.substr(0, 4)) == "sep=";
 }
 
 // A comma comes last, since beside another separator it is a decimal mark.
@@ -55,14 +55,13 @@ uint8_t sprite_in_cell(std::string_view cell, int x, int y, const Place& place) 
           "1" ||
       cell == "(1)")
     return 0;
-  int64_t number = 0;
-  const char* const end = cell.data() + cell.size();
-  const auto parsed = std::from_chars(cell.data() + (cell.starts_with('+') ? 1 : 0), end, number);
-  std::string_view decimals(parsed.ptr, end - parsed.ptr);
-  if (decimals.starts_with('.') || decimals.starts_with(',')) {
-    decimals.remove_prefix(std::min(decimals.find_first_not_of('0', 1), decimals.size()));
-  }
-  const bool is_whole = parsed.ec == std::errc{} && decimals.empty();
+  std::string numeral(cell.substr(cell.starts_with('+') ? 1 : 0));
+  // "1,000" may be a thousand, so a comma is a decimal mark only before one or two digits.
+  if (const size_t comma = numeral.find(','); comma != std::string::npos && numeral.size() - comma <= 3)
+    numeral[comma] = '.';
+  const double value = parse_decimal(numeral).value_or(0.5);
+  const bool is_whole = value == std::floor(value) && std::abs(value) <= UINT32_MAX;
+  const int64_t number = is_whole ? static_cast<int64_t>(value) : 0;
   if (is_whole && number >= -1 && number <= 255) return number < 0 ? 0 : number;
 
   const auto bits = static_cast<uint32_t>(number);

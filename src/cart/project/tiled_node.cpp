@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "base/limits.hpp"
 #include "files/text.hpp"
@@ -35,15 +33,6 @@ double TiledNode::number(std::string_view name, const std::string& file, double 
 int64_t TiledNode::whole(std::string_view name, const std::string& file, int64_t otherwise) const {
   return static_cast<int64_t>(
       std::clamp(number(name, file, static_cast<double>(otherwise)), -0x1p40, 0x1p40));
-}
-
-std::optional<double> parse_decimal(std::string_view text) {
-  text = trim(text);
-  double value = 0;
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool is_number =
-      parsed.ec == std::errc{} && parsed.ptr == text.data() + text.size() && std::isfinite(value);
-  return is_number ? std::optional(value) : std::nullopt;
 }
 
 TiledNode parse_tiled(std::string_view text, const std::string& file, std::string_view tag) {

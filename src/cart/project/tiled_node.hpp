@@ -27,9 +27,6 @@ struct TiledNode {
   int64_t whole(std::string_view name, const std::string& file, int64_t otherwise = 0) const;
 };
 
-// The whole of `text` as a finite number.
-std::optional<double> parse_decimal(std::string_view text);
-
 // A "map", "tileset" or "template", as `tag` says, in either syntax. Throws InputError.
 TiledNode parse_tiled(std::string_view text, const std::string& file, std::string_view tag);
 

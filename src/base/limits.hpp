@@ -25,7 +25,9 @@ constexpr size_t kInputLines = 2'000'000;
 
 // Running carts
 constexpr int64_t kRunFrames = 100'000'000;
-constexpr int kSyntaxDepth = 200;
+constexpr int kSyntaxDepth = 160;  // Lua allows 200, and lowering needs some of them
+constexpr size_t kLocalsPerFunction = 200;
+constexpr size_t kLabels = 4096;
 constexpr size_t kLuaMemoryBytes = 32 << 20;
 constexpr int64_t kRunawaySeconds = 120;      // of virtual time without a frame
 constexpr int kCollisionListLength = 32767;   // members of a list, and pairs found

@@ -31,18 +31,6 @@ constexpr char32_t kVariationSelector = 0xfe0f;
 constexpr std::array<uint8_t, 5> kButtonGlyphs = {131, 139, 142, 145, 148};
 constexpr char32_t kItalicSmallA = 0x1d622;
 
-void append_code_point(std::string& text, char32_t point) {
-  if (point < 0x80) {
-    text += static_cast<char>(point);
-    return;
-  }
-  const int trailing = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xff80 >> trailing) | (point >> (6 * trailing)));
-  for (int index = trailing - 1; index >= 0; --index) {
-    text += static_cast<char>(0x80 | ((point >> (6 * index)) & 0x3f));
-  }
-}
-
 struct Decoded {
   char32_t point = 0;
   size_t length = 0;  // 0 where the bytes are not UTF-8
@@ -82,6 +70,18 @@ std::optional<uint8_t> code_of(char32_t point) {
 
 }  // namespace
 
+void append_utf8(std::string& text, char32_t point) {
+  if (point < 0x80) {
+    text += static_cast<char>(point);
+    return;
+  }
+  const int trailing = point < 0x800 ? 1 : point < 0x10000 ? 2 : point < 0x200000 ? 3 : point < 0x4000000 ? 4 : 5;
+  text += static_cast<char>((0xff80 >> trailing) | (point >> (6 * trailing)));
+  for (int index = trailing - 1; index >= 0; --index) {
+    text += static_cast<char>(0x80 | ((point >> (6 * index)) & 0x3f));
+  }
+}
+
 std::string p8scii_from_utf8(std::string_view utf8) {
   std::string text;
   text.reserve(utf8.size());
@@ -113,10 +113,10 @@ std::string utf8_from_p8scii(std::string_view p8scii) {
       text += character;
       continue;
     }
-    append_code_point(text,
+    append_utf8(text,
                       code < kFirstHighCode ? kLowCodePoints[code] : kHighCodePoints[code - kFirstHighCode]);
     if (std::find(kButtonGlyphs.begin(), kButtonGlyphs.end(), code) != kButtonGlyphs.end())
-      append_code_point(text, kVariationSelector);
+      append_utf8(text, kVariationSelector);
   }
   return text;
 }

@@ -2,16 +2,16 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/source.hpp"
+#include "lang/debug_map.hpp"
 
 namespace hop8 {
 
 struct CompileOptions {
-  // Guests: code that is not the cart's, yet sees its globals and file-level locals. Compiling them
-  // with the cart tells the optimiser what they can write.
+  // Guests: code that is not the cart's, yet sees its globals and file-level locals, and is in its
+  // dialect. Compiling them with the cart tells the optimiser what they can write.
   std::vector<Source> scripts;      // whole chunks, such as test files; each takes `...`
   std::vector<Source> expressions;  // such as --eval and --goal
   // Names that are locals of every script, set in order from its first arguments.
@@ -20,7 +20,13 @@ struct CompileOptions {
 };
 
 struct CompiledCode {
+  // The chunk of helpers.hpp. Its guests are one that returns _init, _update, _update60 and _draw,
+  // then the scripts, then the expressions.
   std::string lua;
+  DebugMap map;
+  bool is_lua54 = false;
+  bool names_frames = false;            // the cart mentions a frame callback or flip
+  std::vector<bool> pure_expressions;  // which of the expressions are sure to change nothing
   // With coverage on, the cart's lines that hold a statement. Console::line_hits runs parallel.
   std::vector<Place> covered_lines;
 };

@@ -1,0 +1,1 @@
+hop8_module(lang USES hop8_base)

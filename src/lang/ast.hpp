@@ -1,0 +1,151 @@
+// The syntax tree, with names already resolved to variables and gotos to labels.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "lang/builtins.hpp"
+#include "lang/facts.hpp"
+#include "lang/lexer.hpp"
+
+namespace hop8 {
+
+struct Function;
+struct Statement;
+
+struct Variable {
+  enum class Scope : uint8_t {
+    kLocal,
+    kGlobal,       // a field of the cart's first _ENV
+    kPredeclared,  // one of the locals that the console puts ahead of the cart
+    kEnvironment,  // the first _ENV itself
+  };
+
+  std::string_view name;
+  Scope scope = Scope::kLocal;
+  const Function* owner = nullptr;
+  const Builtin* builtin = nullptr;  // what a global or predeclared name starts as
+  std::string_view attribute;        // Lua 5.4's "const" or "close"
+  bool is_used = false;
+  bool is_reassigned = false;
+  bool is_captured = false;
+  bool follows_label = false;  // a file-level local that a goto may declare afresh
+  bool is_hoisted = false;     // a file-level local that guests use, so it is declared before them
+  Facts facts = Facts::of(0);
+  Variable* shadowed = nullptr;
+
+  // Set by lowering.
+  int id = 0;
+  int spill_table = 0;  // the id of the table that holds it, where Lua has no room for another local
+};
+
+struct Expression {
+  enum class Kind : uint8_t {
+    kLiteral,  // nil, true, false or a Lua 5.4 numeral, spelled by `text`
+    kNumber, kString, kVararg, kVariable, kFunction,
+    kTable,   // `list` alternates keys and values; a positional item's key is null
+    kConcat,  // of all of `list`
+    kPeek,    // the operator for the function that `variable` names, on `right`
+    kNot, kLength, kUnary,  // on `right`
+    kLoopRange,             // the values of a numeric for's variable; `list` is start, limit, step
+    // The rest evaluate `left` first.
+    kParen, kIndex, kCall,
+    kMethodCall,  // of the method `text`
+    kArithmetic,
+    kComparison,  // spelled by `text`
+    kAnd, kOr,
+  };
+
+  Kind kind = Kind::kLiteral;
+  Arithmetic operation = Arithmetic::kAdd;
+  bool has_call = false;
+  bool is_constant = false;  // a number that `facts` gives, with no effects
+  int line = 0;
+  int cycles = 0;
+  Fixed number;
+  std::string_view text;
+  Expression* left = nullptr;
+  Expression* right = nullptr;
+  std::span<Expression* const> list;
+  Variable* variable = nullptr;
+  Function* function = nullptr;
+  Variable* assigned_to = nullptr;
+  Facts facts = Facts::of(0);
+
+  bool is_call() const { return kind == Kind::kCall || kind == Kind::kMethodCall; }
+  bool is_multiple() const { return is_call() || kind == Kind::kVararg; }
+};
+
+using Block = std::vector<Statement*>;
+
+struct Label {
+  int id = 0;
+  bool is_loop = false;  // a goto jumps back to it
+};
+
+struct Statement {
+  enum class Kind : uint8_t {
+    kLocal, kLocalFunction, kAssign,
+    kCompoundAssign,  // values[0] is the whole operation, with targets[0] as its first operand
+    kCall, kReturn, kBreak, kGoto, kLabel, kDo,
+    kIf,  // a condition in `values` for each of `blocks`, but for an else
+    kWhile, kRepeat, kNumericFor, kGenericFor,
+  };
+
+  Kind kind = Kind::kDo;
+  int line = 0;
+  std::vector<Variable*> variables;
+  std::vector<Expression*> targets;
+  std::vector<Expression*> values;
+  std::vector<Block> blocks;
+  Label* label = nullptr;
+
+  bool names_pacing = false;  // a loop that mentions flip, yield or stat
+  int cycles_before = 0;      // charged on reaching this statement
+  int cycles_per_turn = 0;    // of a loop, or of the code after a label
+  bool is_prepaid = false;    // a numeric for that is charged for all its turns at once
+};
+
+struct Function {
+  std::string_view name;  // empty where it has none
+  int line = 0;
+  std::vector<Variable*> parameters;
+  bool is_vararg = false;
+  Block body;
+  int cycles = 0;
+};
+
+// A cart with its guests. Every expression is made after those inside it.
+struct Tree {
+  Dialect dialect = Dialect::kConsole;
+  std::deque<TokenList> tokens;
+  std::deque<Expression> expressions;
+  std::deque<std::vector<Expression*>> lists;
+  std::deque<Statement> statements;
+  std::deque<Variable> variables;
+  std::deque<Function> functions;
+  std::deque<Label> labels;
+
+  Function* main = nullptr;
+  std::vector<Function*> guests;
+  int cart_lines = 0;  // lines past these belong to guests
+
+  // Found by analysis.
+  bool exposes_globals = false;  // code names _ENV, so any global may change unseen
+  bool has_metatables = false;
+  bool has_operators = false;  // arithmetic or # may reach a metamethod
+  bool has_iterator_metamethods = false;
+
+  // The console function that `callee` is sure to be, or null.
+  const Builtin* builtin_of(const Expression& callee) const {
+    if (callee.kind != Expression::Kind::kVariable || dialect != Dialect::kConsole) return nullptr;
+    const Variable& variable = *callee.variable;
+    const bool may_change = variable.is_reassigned || (variable.scope == Variable::Scope::kGlobal && exposes_globals);
+    return may_change ? nullptr : variable.builtin;
+  }
+};
+
+}  // namespace hop8

@@ -1,0 +1,38 @@
+#include "lang/compiler.hpp"
+
+#include "lang/analysis.hpp"
+#include "lang/cycles.hpp"
+#include "lang/lowering.hpp"
+#include "lang/parser.hpp"
+
+namespace hop8 {
+
+CompiledCode compile(const Source& cart, const CompileOptions& options) {
+  Tree tree{.dialect = dialect_of(cart)};
+  Parser parser(tree);
+  parser.parse_cart(cart);
+  // The frame loop looks its callbacks up where the cart's code ends, so they may be locals.
+  const Source callbacks = Source::whole("_init,_update,_update60,_draw", cart.place(1).file, 0);
+  parser.parse_expressions(callbacks);
+  for (const Source& script : options.scripts) parser.parse_script(script, options.script_parameters);
+  std::vector<int> expression_lines = {parser.lines()};
+  for (const Source& expression : options.expressions) {
+    parser.parse_expressions(expression);
+    expression_lines.push_back(parser.lines());
+  }
+
+  analyse(tree);
+  for (Function& function : tree.functions) place_charges(function);
+
+  CompiledCode code{.is_lua54 = tree.dialect == Dialect::kLua54, .names_frames = names_frames(tree)};
+  for (size_t index = 1; index < expression_lines.size(); ++index) {
+    code.pure_expressions.push_back(is_pure(tree, expression_lines[index - 1] + 1, expression_lines[index]));
+  }
+  code.map.places.spans = parser.spans();
+  std::vector<int> covered_lines;
+  code.lua = Lowering(tree, code.map, options.coverage ? &covered_lines : nullptr).chunk();
+  for (const int line : covered_lines) code.covered_lines.push_back(code.map.places.place(line));
+  return code;
+}
+
+}  // namespace hop8

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 
@@ -38,7 +37,8 @@ Fixed from_binary_digits(std::string_view digits, int bits_per_digit) {
 Fixed from_decimal_digits(std::string_view digits) {
   double value = 0;
   std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  return Fixed::from_double(value < 65536 ? value : std::fmod(value, 65536));
+  // As recorded: a value too large for 64 bits saturates there before it wraps.
+  return value < 0x1p47 ? Fixed::from_double(value) : Fixed{-1};
 }
 
 size_t exponent_length(std::string_view text) {

@@ -175,11 +175,11 @@ void analyse(Tree& tree) {
   for (Variable& variable : tree.variables) variable.facts = {};
 }
 
-bool names_frames(const Tree& tree) {
+bool mentions(const Tree& tree, std::initializer_list<std::string_view> names) {
   const std::vector<Token>& tokens = tree.tokens.front().tokens;
-  return std::any_of(tokens.begin(), tokens.end(), [](const Token& token) {
+  return std::any_of(tokens.begin(), tokens.end(), [names](const Token& token) {
     const std::string_view text = token.kind == TokenKind::kString ? token.value : token.text;
-    return text == "_update" || text == "_update60" || text == "_draw" || text == "flip";
+    return std::find(names.begin(), names.end(), text) != names.end();
   });
 }
 

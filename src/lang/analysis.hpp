@@ -1,6 +1,9 @@
 // Whole-program analysis: what the cart can do to the language, and what each value can be.
 #pragma once
 
+#include <initializer_list>
+#include <string_view>
+
 #include "lang/ast.hpp"
 
 namespace hop8 {
@@ -11,8 +14,8 @@ void analyse(Tree& tree);
 // Whether an expression at the end of a list is sure to add exactly one value to it.
 bool yields_one_value(const Tree& tree, const Expression& expression);
 
-// Whether the cart's own code mentions a frame callback or flip.
-bool names_frames(const Tree& tree);
+// Whether the cart's own code has one of these as a name or a string.
+bool mentions(const Tree& tree, std::initializer_list<std::string_view> names);
 
 // Whether the expression on these lines is sure to change nothing, a metamethod's doings aside.
 bool is_pure(const Tree& tree, int first_line, int last_line);

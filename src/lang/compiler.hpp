@@ -25,7 +25,8 @@ struct CompiledCode {
   std::string lua;
   DebugMap map;
   bool is_lua54 = false;
-  bool names_frames = false;            // the cart mentions a frame callback or flip
+  bool names_callbacks = false;  // _update, _update60 or _draw
+  bool names_flip = false;
   std::vector<bool> pure_expressions;  // which of the expressions are sure to change nothing
   // With coverage on, the cart's lines that hold a statement. Console::line_hits runs parallel.
   std::vector<Place> covered_lines;

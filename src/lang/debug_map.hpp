@@ -11,9 +11,6 @@
 
 namespace hop8 {
 
-// What Lua calls the generated chunk in its messages.
-constexpr std::string_view kChunkName = "cart";
-
 // What a generated variable, or an operand of a run-time helper, stands for.
 struct Origin {
   enum class Kind : uint8_t { kUnnamed, kLocal, kGlobal, kField };

@@ -1,7 +1,8 @@
 // The contract between generated code and the runtime.
 //
 // A generated chunk takes the helpers below as its arguments, in this order. It returns a function
-// whose one upvalue is the cycle counter, a list of the guests, and the cart's top-level code.
+// to call before each start of the cart, whose first upvalue is the cycle counter; a list of the guests;
+// and the cart's top-level code.
 //
 // Generated code tells a number from anything else in one instruction: `BOUND < x`, where BOUND is
 // no console number. The runtime gives numbers an __lt metamethod that answers false for such a
@@ -27,7 +28,7 @@ constexpr std::string_view kKeys = "_0P";      // (t): t, its keys or false for 
 constexpr std::string_view kRawGet = "_0G";    // (t, key)
 constexpr std::string_view kCover = "_0V";     // (index): a covered line is about to run
 
-constexpr std::array kAll = {kTick, kWrap, kOperate, kNumber, kConcat, kForValue, kRange, kKeys, kRawGet, kCover};
+inline constexpr std::array kAll = {kTick, kWrap, kOperate, kNumber, kConcat, kForValue, kRange, kKeys, kRawGet, kCover};
 
 // A site is an operation and the origin of its first operand; the second's follows.
 constexpr int64_t site(Arithmetic operation, int64_t origin) { return origin << 5 | static_cast<int>(operation); }

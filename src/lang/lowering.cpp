@@ -49,9 +49,11 @@ std::string Lowering::chunk() {
   emit("=0.0,... ");
   const int spill_table = new_origin(nullptr);
   emit("local ", generated_name(spill_table), "={} ");
+  std::string preparation = joined(kCounter, "=", kCounter, " ");
   for (Variable& variable : tree_.variables) {
     if (variable.scope == Variable::Scope::kPredeclared && variable.is_used) {
-      emit("local ", declare(variable), "=", variable.name, " ");
+      emit("local ", declare(variable), " ");
+      preparation += joined(name_of(variable), "=", variable.name, " ");
       map_.origins.back().kind = Origin::Kind::kGlobal;
     }
   }
@@ -61,8 +63,9 @@ std::string Lowering::chunk() {
     if (captured_ >= kMostHoistedLocals) variable.spill_table = spill_table;
     const std::string name = declare(variable);
     if (variable.spill_table == 0) emit("local ", name, " ");
+    preparation += joined(name, "=nil ");
   }
-  emit("return function() return ", kCounter, " end,{");
+  emit("return function()", preparation, "end,{");
   for (const Function* guest : tree_.guests) emit(function(*guest).text, ",");
   emit("},", function(*tree_.main).text);
   return resolve_marks(frame_.text);

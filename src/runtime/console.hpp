@@ -65,6 +65,8 @@ class Console {
   // The last step's sound at 22,050 Hz; empty unless render_sound is on.
   std::span<const int16_t> samples() const;
 
+  void set_render_sound(bool render_sound);
+
   const Machine& machine() const;
   const Program& program() const;
 

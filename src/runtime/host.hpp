@@ -73,6 +73,9 @@ class Host {
   virtual std::vector<std::string> list_carts(const std::string& /*folder*/) { return {}; }
   // Asked every few milliseconds of a long frame. True ends the cart.
   virtual bool wants_to_quit() { return false; }
+  // Asked as often. True fails the cart as a runaway: the backstop for work that the virtual clock
+  // undercharges, such as comparing huge strings. `is_first` starts a new frame's questions.
+  virtual bool is_frame_overdue(bool /*is_first*/) { return false; }
 
   // Effects. A cart cannot tell whether they took place.
 

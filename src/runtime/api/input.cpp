@@ -9,6 +9,7 @@ constexpr int kButtonCycles = 8;
 // `players` holds one byte of Button bits for each.
 int push_buttons(Call call, const uint8_t* players) {
   call.charge(kButtonCycles);
+  call.core().clock.note_poll();
   constexpr int kSixButtons = 0x3f;
   if (call.count() == 0)
     return call.push_integer((players[0] & kSixButtons) | (players[1] & kSixButtons) << 8);

@@ -1,0 +1,146 @@
+// Views of Lua 5.4's own structures, which are the same in every 5.4 release.
+//
+// Lua's public API costs a call for each argument and cannot pin the hash seed or list a table's keys
+// quickly. This is the only file that knows the layout, and verify_layout checks it on every new state.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <lua.hpp>
+#include <span>
+#include <string_view>
+
+static_assert(LUA_VERSION_NUM == 504, "hop8 needs Lua 5.4");
+
+namespace hop8::lua {
+
+struct String;
+struct Table;
+
+enum Tag : uint8_t {
+  kNil = 0x00,
+  kFalse = 0x01,
+  kTrue = 0x11,
+  kInteger = 0x03,
+  kFloat = 0x13,
+  kShortString = 0x44,
+  kTable = 0x45,
+};
+
+union Payload {
+  void* object;
+  lua_Integer integer;
+  lua_Number number;
+};
+
+// A value on a stack, in a table or in an upvalue. Storing an object in anything but a stack needs the
+// collector's barrier, and so the public API; numbers and booleans do not.
+struct Slot {
+  Payload payload;
+  uint8_t tag;
+
+  int type() const { return tag & 0x0f; }  // LUA_TNIL and so on
+  bool is_nil() const { return type() == LUA_TNIL; }
+  bool is_true() const { return !is_nil() && tag != kFalse; }
+  bool is_number() const { return type() == LUA_TNUMBER; }
+  double to_double() const { return tag == kInteger ? static_cast<double>(payload.integer) : payload.number; }
+  const String& string() const { return *static_cast<const String*>(payload.object); }
+  Table& table() const { return *static_cast<Table*>(payload.object); }
+
+  // The bytes after the tag belong to Lua, so a slot is never assigned whole.
+  void set(Payload new_payload, uint8_t new_tag) {
+    payload = new_payload;
+    tag = new_tag;
+  }
+  void set(const Slot& other) { set(other.payload, other.tag); }
+};
+
+struct String {
+  void* next;
+  uint8_t tag, marked, extra, short_length;
+  unsigned hash;
+  size_t long_length;
+
+  std::string_view view() const {
+    return {reinterpret_cast<const char*>(this + 1), tag == (kShortString & 0x3f) ? short_length : long_length};
+  }
+};
+
+struct Node {
+  Payload payload;
+  uint8_t tag, key_tag;
+  int next;
+  Payload key_payload;
+
+  bool is_empty() const { return (tag & 0x0f) == LUA_TNIL; }
+  Slot key() const { return {key_payload, key_tag}; }
+  Slot value() const { return {payload, tag}; }
+};
+
+struct Table {
+  void* next;
+  uint8_t tag, marked, flags, log_node_count;
+  unsigned array_limit;
+  Slot* array;
+  Node* first_node;
+  Node* last_free;
+  Table* metatable;
+
+  // Keys 1 and up. Lua may keep a shorter length as a hint, flagging that the true one is a power of two.
+  std::span<Slot> items() const { return {array, (flags & 0x80) != 0 && array_limit != 0 ? std::bit_ceil(array_limit) : array_limit}; }
+  std::span<Node> nodes() const { return {first_node, size_t{1} << log_node_count}; }
+
+  // The node of a short string, or null. It may be empty.
+  Node* find(const String* key) const {
+    for (Node* node = first_node + (key->hash & ((1U << log_node_count) - 1));; node += node->next) {
+      if (node->key_payload.object == key && node->key_tag == kShortString) return node;
+      if (node->next == 0) return nullptr;
+    }
+  }
+};
+
+struct CallInfo {
+  Slot* function;  // its arguments follow
+};
+
+struct GlobalState {
+  lua_Alloc allocate;
+  void* allocator;
+  ptrdiff_t accounts[4];
+  void* strings;
+  int string_count, string_capacity;
+  Slot registry, nil;
+  unsigned seed;
+};
+
+struct Thread {
+  void* next;
+  uint8_t tag, marked, status, allows_hook;
+  uint16_t call_records;  // at least the depth of calls
+  Slot* top;
+  GlobalState* global;
+  CallInfo* call;
+};
+
+struct Upvalue {
+  void* next;
+  uint8_t tag, marked;
+  Slot* value;
+};
+
+inline Thread& thread_of(lua_State* lua) { return *reinterpret_cast<Thread*>(lua); }
+
+// A stack index from 1, or from -1 for the top, which must hold a value.
+inline Slot& slot_at(lua_State* lua, int index) { return index > 0 ? thread_of(lua).call->function[index] : thread_of(lua).top[index]; }
+
+inline void push(lua_State* lua, Payload payload, uint8_t tag) { (thread_of(lua).top++)->set(payload, tag); }
+inline void push(lua_State* lua, const Slot& value) { push(lua, value.payload, value.tag); }
+
+// Fixes the hash seed of a state that lua_newstate is making in `first_block`, before it has any string.
+void pin_seed(void* first_block, void* allocator);
+
+// Throws std::runtime_error if this Lua is not laid out as above.
+void verify_layout(lua_State* lua);
+
+}  // namespace hop8::lua

@@ -31,18 +31,22 @@ constexpr double series_arctangent(double x) {
   return sum;
 }
 
-constexpr int32_t nearest_raw(double value) { return (static_cast<int32_t>(value * 2 * Fixed::kOne) + 1) / 2; }
+constexpr int32_t nearest_raw(double value) {
+  return (static_cast<int32_t>(value * 2 * Fixed::kOne) + 1) / 2;
+}
 
 constexpr auto kQuarterSine = [] {
   std::array<int32_t, 4097> table{};
-  for (int step = 0; step <= 4096; ++step) table[step] = nearest_raw(series_sine(step * std::numbers::pi / 8192));
+  for (int step = 0; step <= 4096; ++step)
+    table[step] = nearest_raw(series_sine(step * std::numbers::pi / 8192));
   return table;
 }();
 
 constexpr auto kOctantArctangent = [] {
   std::array<int16_t, 2049> table{};
   for (int step = 0; step <= 2048; ++step) {
-    table[step] = static_cast<int16_t>(nearest_raw(series_arctangent(step / 2048.0) / (2 * std::numbers::pi)));
+    table[step] =
+        static_cast<int16_t>(nearest_raw(series_arctangent(step / 2048.0) / (2 * std::numbers::pi)));
   }
   return table;
 }();
@@ -87,7 +91,8 @@ Fixed atan2(Fixed dx, Fixed dy) {
   int32_t angle = 0x4000;
   if (dx.raw != 0) {
     const int64_t slope = std::abs(int64_t{dy.raw}) * Fixed::kOne / std::abs(int64_t{dx.raw});
-    angle = slope <= Fixed::kOne ? kOctantArctangent[slope >> 5] : 0x4000 - kOctantArctangent[((int64_t{1} << 32) / slope) >> 5];
+    angle = slope <= Fixed::kOne ? kOctantArctangent[slope >> 5]
+                                 : 0x4000 - kOctantArctangent[((int64_t{1} << 32) / slope) >> 5];
   }
   if (dx.raw < 0) angle = 0x8000 - angle;
   return {dy.raw > 0 ? -angle & 0xffff : angle};

@@ -31,31 +31,63 @@ Fixed atan2(Fixed dx, Fixed dy);
 
 // The operators that make a number. The unary ones ignore their second operand.
 enum class Arithmetic : uint8_t {
-  kAdd, kSubtract, kMultiply, kDivide, kFloorDivide, kModulo, kPower, kNegate,
-  kAnd, kOr, kXor, kShiftLeft, kShiftRight, kLogicalShiftRight, kRotateLeft, kRotateRight, kNot,
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kFloorDivide,
+  kModulo,
+  kPower,
+  kNegate,
+  kAnd,
+  kOr,
+  kXor,
+  kShiftLeft,
+  kShiftRight,
+  kLogicalShiftRight,
+  kRotateLeft,
+  kRotateRight,
+  kNot,
 };
 
 constexpr bool is_bitwise(Arithmetic operation) { return operation >= Arithmetic::kAnd; }
 
 inline Fixed apply(Arithmetic operation, Fixed a, Fixed b) {
   switch (operation) {
-    case Arithmetic::kAdd: return a + b;
-    case Arithmetic::kSubtract: return a - b;
-    case Arithmetic::kMultiply: return a * b;
-    case Arithmetic::kDivide: return a / b;
-    case Arithmetic::kFloorDivide: return floor(a / b);
-    case Arithmetic::kModulo: return a % b;
-    case Arithmetic::kPower: return power(a, b);
-    case Arithmetic::kNegate: return -a;
-    case Arithmetic::kAnd: return {a.raw & b.raw};
-    case Arithmetic::kOr: return {a.raw | b.raw};
-    case Arithmetic::kXor: return {a.raw ^ b.raw};
-    case Arithmetic::kShiftLeft: return shift_left(a, b.floor());
-    case Arithmetic::kShiftRight: return shift_right(a, b.floor());
-    case Arithmetic::kLogicalShiftRight: return shift_left(a, -b.floor());
-    case Arithmetic::kRotateLeft: return rotate_left(a, b.floor());
-    case Arithmetic::kRotateRight: return rotate_left(a, -b.floor());
-    case Arithmetic::kNot: return {~a.raw};
+    case Arithmetic::kAdd:
+      return a + b;
+    case Arithmetic::kSubtract:
+      return a - b;
+    case Arithmetic::kMultiply:
+      return a * b;
+    case Arithmetic::kDivide:
+      return a / b;
+    case Arithmetic::kFloorDivide:
+      return floor(a / b);
+    case Arithmetic::kModulo:
+      return a % b;
+    case Arithmetic::kPower:
+      return power(a, b);
+    case Arithmetic::kNegate:
+      return -a;
+    case Arithmetic::kAnd:
+      return {a.raw & b.raw};
+    case Arithmetic::kOr:
+      return {a.raw | b.raw};
+    case Arithmetic::kXor:
+      return {a.raw ^ b.raw};
+    case Arithmetic::kShiftLeft:
+      return shift_left(a, b.floor());
+    case Arithmetic::kShiftRight:
+      return shift_right(a, b.floor());
+    case Arithmetic::kLogicalShiftRight:
+      return shift_left(a, -b.floor());
+    case Arithmetic::kRotateLeft:
+      return rotate_left(a, b.floor());
+    case Arithmetic::kRotateRight:
+      return rotate_left(a, -b.floor());
+    case Arithmetic::kNot:
+      return {~a.raw};
   }
   return {};
 }

@@ -84,7 +84,9 @@ NumberText::NumberText(Fixed value) {
 std::optional<Fixed> take_numeral(std::string_view& text) { return take_digits(text, false); }
 
 std::optional<Fixed> parse_number(std::string_view text) {
-  const auto is_space = [](char character) { return character == ' ' || (character >= '\t' && character <= '\r'); };
+  const auto is_space = [](char character) {
+    return character == ' ' || (character >= '\t' && character <= '\r');
+  };
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   const bool is_negative = text.starts_with('-');

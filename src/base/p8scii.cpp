@@ -75,7 +75,11 @@ void append_utf8(std::string& text, char32_t point) {
     text += static_cast<char>(point);
     return;
   }
-  const int trailing = point < 0x800 ? 1 : point < 0x10000 ? 2 : point < 0x200000 ? 3 : point < 0x4000000 ? 4 : 5;
+  const int trailing = point < 0x800       ? 1
+                       : point < 0x10000   ? 2
+                       : point < 0x200000  ? 3
+                       : point < 0x4000000 ? 4
+                                           : 5;
   text += static_cast<char>((0xff80 >> trailing) | (point >> (6 * trailing)));
   for (int index = trailing - 1; index >= 0; --index) {
     text += static_cast<char>(0x80 | ((point >> (6 * index)) & 0x3f));
@@ -113,8 +117,7 @@ std::string utf8_from_p8scii(std::string_view p8scii) {
       text += character;
       continue;
     }
-    append_utf8(text,
-                      code < kFirstHighCode ? kLowCodePoints[code] : kHighCodePoints[code - kFirstHighCode]);
+    append_utf8(text, code < kFirstHighCode ? kLowCodePoints[code] : kHighCodePoints[code - kFirstHighCode]);
     if (std::find(kButtonGlyphs.begin(), kButtonGlyphs.end(), code) != kButtonGlyphs.end())
       append_utf8(text, kVariationSelector);
   }

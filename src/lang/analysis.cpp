@@ -11,10 +11,12 @@ using ExpressionKind = Expression::Kind;
 
 // Whether text could be, or be part of, the name of an arithmetic or length metamethod.
 bool may_name_operator(std::string_view text) {
-  constexpr std::array<std::string_view, 11> kHarmless = {"index", "newindex", "call", "tostring", "mode", "eq", "lt", "concat", "metatable", "gc", "le"};
+  constexpr std::array<std::string_view, 11> kHarmless = {
+      "index", "newindex", "call", "tostring", "mode", "eq", "lt", "concat", "metatable", "gc", "le"};
   for (size_t at = text.find("__"); at != std::string_view::npos; at = text.find("__", at + 2)) {
     const std::string_view rest = text.substr(at + 2);
-    const bool is_harmless = std::any_of(kHarmless.begin(), kHarmless.end(), [&](std::string_view name) { return rest.starts_with(name); });
+    const bool is_harmless = std::any_of(kHarmless.begin(), kHarmless.end(),
+                                         [&](std::string_view name) { return rest.starts_with(name); });
     if (!is_harmless || rest.starts_with("len")) return true;
   }
   return text == "_";
@@ -28,8 +30,10 @@ void survey_metatables(Tree& tree) {
       if (!is_string && token.kind != TokenKind::kName) continue;
       const std::string_view text = is_string ? token.value : token.text;
       tree.has_metatables |= text == "setmetatable";
-      tree.has_iterator_metamethods |= text.find("__pairs") != std::string_view::npos || text.find("__ipairs") != std::string_view::npos;
-      may_build_name |= is_string ? may_name_operator(text) : text == "chr" || (text.starts_with("__") && may_name_operator(text));
+      tree.has_iterator_metamethods |=
+          text.find("__pairs") != std::string_view::npos || text.find("__ipairs") != std::string_view::npos;
+      may_build_name |= is_string ? may_name_operator(text)
+                                  : text == "chr" || (text.starts_with("__") && may_name_operator(text));
     }
   }
   // Through _ENV a cart can reach setmetatable by a name that it builds.
@@ -46,7 +50,8 @@ class Inference {
       if (variable.scope == Variable::Scope::kLocal) continue;
       // A global that the cart assigns may still be read first, as nil, a function or a glyph's number.
       const bool is_glyph = static_cast<uint8_t>(variable.name[0]) >= 128;
-      const bool is_tracked = variable.scope == Variable::Scope::kGlobal && variable.is_reassigned && !tree_.exposes_globals && !is_glyph;
+      const bool is_tracked = variable.scope == Variable::Scope::kGlobal && variable.is_reassigned &&
+                              !tree_.exposes_globals && !is_glyph;
       variable.facts = join(variable.facts, is_tracked ? Facts::of(Facts::kFalsy) : Facts{});
     }
     constexpr int kExactRounds = 2;
@@ -82,33 +87,47 @@ class Inference {
 
   Facts facts_of(Expression& expression) {
     switch (expression.kind) {
-      case ExpressionKind::kLiteral: return Facts::of(expression.text == "true" ? Facts::kOther : Facts::kFalsy);
-      case ExpressionKind::kNumber: return constant(expression, expression.number);
-      case ExpressionKind::kString: return Facts::of(Facts::kString);
-      case ExpressionKind::kConcat: return tree_.has_metatables ? Facts{} : Facts::of(Facts::kString);
+      case ExpressionKind::kLiteral:
+        return Facts::of(expression.text == "true" ? Facts::kOther : Facts::kFalsy);
+      case ExpressionKind::kNumber:
+        return constant(expression, expression.number);
+      case ExpressionKind::kString:
+        return Facts::of(Facts::kString);
+      case ExpressionKind::kConcat:
+        return tree_.has_metatables ? Facts{} : Facts::of(Facts::kString);
       case ExpressionKind::kFunction:
-      case ExpressionKind::kTable: return Facts::of(Facts::kOther);
+      case ExpressionKind::kTable:
+        return Facts::of(Facts::kOther);
       case ExpressionKind::kNot:
-      case ExpressionKind::kComparison: return Facts::of(Facts::kFalsy | Facts::kOther);
-      case ExpressionKind::kLength: return tree_.has_operators ? Facts{} : Facts::number(kLeastNumber, 32767, 0);
-      case ExpressionKind::kPeek: return expression.variable->builtin->result;
+      case ExpressionKind::kComparison:
+        return Facts::of(Facts::kFalsy | Facts::kOther);
+      case ExpressionKind::kLength:
+        return tree_.has_operators ? Facts{} : Facts::number(kLeastNumber, 32767, 0);
+      case ExpressionKind::kPeek:
+        return expression.variable->builtin->result;
       case ExpressionKind::kVariable:
         expression.is_constant = expression.variable->facts.constant().has_value();
         return expression.variable->facts;
       case ExpressionKind::kParen:
         expression.is_constant = expression.left->is_constant;
         return expression.left->facts;
-      case ExpressionKind::kUnary: return arithmetic(expression, *expression.right, *expression.right);
-      case ExpressionKind::kArithmetic: return arithmetic(expression, *expression.left, *expression.right);
-      case ExpressionKind::kAnd: return join(Facts::of(expression.left->facts.kinds & Facts::kFalsy), expression.right->facts);
+      case ExpressionKind::kUnary:
+        return arithmetic(expression, *expression.right, *expression.right);
+      case ExpressionKind::kArithmetic:
+        return arithmetic(expression, *expression.left, *expression.right);
+      case ExpressionKind::kAnd:
+        return join(Facts::of(expression.left->facts.kinds & Facts::kFalsy), expression.right->facts);
       case ExpressionKind::kOr: {
         Facts truthy = expression.left->facts;
         truthy.kinds &= ~Facts::kFalsy;
         return join(truthy, expression.right->facts);
       }
-      case ExpressionKind::kLoopRange: return loop_range(expression.list[0]->facts, expression.list[1]->facts, expression.list[2]->facts);
-      case ExpressionKind::kCall: return call(expression);
-      default: return {};
+      case ExpressionKind::kLoopRange:
+        return loop_range(expression.list[0]->facts, expression.list[1]->facts, expression.list[2]->facts);
+      case ExpressionKind::kCall:
+        return call(expression);
+      default:
+        return {};
     }
   }
 
@@ -118,21 +137,29 @@ class Inference {
   }
 
   // A value that is only ever nil so far makes arithmetic fail, so that nothing comes of it.
-  static bool reaches_arithmetic(const Facts& facts) { return facts.may_be(Facts::kNumber | Facts::kString | Facts::kOther); }
+  static bool reaches_arithmetic(const Facts& facts) {
+    return facts.may_be(Facts::kNumber | Facts::kString | Facts::kOther);
+  }
 
   Facts arithmetic(Expression& expression, const Expression& a, const Expression& b) const {
-    if (a.is_constant && b.is_constant) return constant(expression, apply(expression.operation, Fixed::from_double(a.facts.low), Fixed::from_double(b.facts.low)));
+    if (a.is_constant && b.is_constant)
+      return constant(expression, apply(expression.operation, Fixed::from_double(a.facts.low),
+                                        Fixed::from_double(b.facts.low)));
     if (tree_.has_operators && (a.facts.may_be(Facts::kOther) || b.facts.may_be(Facts::kOther))) return {};
     if (!reaches_arithmetic(a.facts) || !reaches_arithmetic(b.facts)) return Facts::of(0);
     return unwrapped_result(expression.operation, a.facts.as_operand(), b.facts.as_operand()).wrapped();
   }
 
   static Facts loop_range(const Facts& start_value, const Facts& limit_value, const Facts& step_value) {
-    if (!reaches_arithmetic(start_value) || !reaches_arithmetic(limit_value) || !reaches_arithmetic(step_value)) return Facts::of(0);
+    if (!reaches_arithmetic(start_value) || !reaches_arithmetic(limit_value) ||
+        !reaches_arithmetic(step_value))
+      return Facts::of(0);
     const Facts start = start_value.as_operand();
     const Facts limit = limit_value.as_operand();
     const Facts step = step_value.as_operand();
-    return Facts::number(step.low >= 0 ? start.low : std::min(start.low, limit.low), step.high <= 0 ? start.high : std::max(start.high, limit.high), std::max(start.fraction_bits, step.fraction_bits));
+    return Facts::number(step.low >= 0 ? start.low : std::min(start.low, limit.low),
+                         step.high <= 0 ? start.high : std::max(start.high, limit.high),
+                         std::max(start.fraction_bits, step.fraction_bits));
   }
 
   Facts call(const Expression& expression) {
@@ -160,7 +187,8 @@ class Inference {
 
 bool yields_one_value(const Tree& tree, const Expression& expression) {
   if (!expression.is_multiple()) return true;
-  const Builtin* builtin = expression.kind == ExpressionKind::kCall ? tree.builtin_of(*expression.left) : nullptr;
+  const Builtin* builtin =
+      expression.kind == ExpressionKind::kCall ? tree.builtin_of(*expression.left) : nullptr;
   return builtin != nullptr && expression.facts.is_number();
 }
 
@@ -187,7 +215,8 @@ bool is_pure(const Tree& tree, int first_line, int last_line) {
   return std::all_of(tree.expressions.begin(), tree.expressions.end(), [&](const Expression& part) {
     if (part.line < first_line || part.line > last_line) return true;
     const Builtin* builtin = part.kind == ExpressionKind::kCall ? tree.builtin_of(*part.left) : nullptr;
-    return part.is_call() ? builtin != nullptr && builtin->is(Builtin::kPure) : part.kind != ExpressionKind::kFunction;
+    return part.is_call() ? builtin != nullptr && builtin->is(Builtin::kPure)
+                          : part.kind != ExpressionKind::kFunction;
   });
 }
 

@@ -45,18 +45,27 @@ struct Variable {
 struct Expression {
   enum class Kind : uint8_t {
     kLiteral,  // nil, true, false or a Lua 5.4 numeral, spelled by `text`
-    kNumber, kString, kVararg, kVariable, kFunction,
+    kNumber,
+    kString,
+    kVararg,
+    kVariable,
+    kFunction,
     kTable,   // `list` alternates keys and values; a positional item's key is null
     kConcat,  // of all of `list`
     kPeek,    // the operator for the function that `variable` names, on `right`
-    kNot, kLength, kUnary,  // on `right`
-    kLoopRange,             // the values of a numeric for's variable; `list` is start, limit, step
+    kNot,
+    kLength,
+    kUnary,      // on `right`
+    kLoopRange,  // the values of a numeric for's variable; `list` is start, limit, step
     // The rest evaluate `left` first.
-    kParen, kIndex, kCall,
+    kParen,
+    kIndex,
+    kCall,
     kMethodCall,  // of the method `text`
     kArithmetic,
     kComparison,  // spelled by `text`
-    kAnd, kOr,
+    kAnd,
+    kOr,
   };
 
   Kind kind = Kind::kLiteral;
@@ -88,11 +97,21 @@ struct Label {
 
 struct Statement {
   enum class Kind : uint8_t {
-    kLocal, kLocalFunction, kAssign,
+    kLocal,
+    kLocalFunction,
+    kAssign,
     kCompoundAssign,  // values[0] is the whole operation, with targets[0] as its first operand
-    kCall, kReturn, kBreak, kGoto, kLabel, kDo,
+    kCall,
+    kReturn,
+    kBreak,
+    kGoto,
+    kLabel,
+    kDo,
     kIf,  // a condition in `values` for each of `blocks`, but for an else
-    kWhile, kRepeat, kNumericFor, kGenericFor,
+    kWhile,
+    kRepeat,
+    kNumericFor,
+    kGenericFor,
   };
 
   Kind kind = Kind::kDo;
@@ -143,7 +162,8 @@ struct Tree {
   const Builtin* builtin_of(const Expression& callee) const {
     if (callee.kind != Expression::Kind::kVariable || dialect != Dialect::kConsole) return nullptr;
     const Variable& variable = *callee.variable;
-    const bool may_change = variable.is_reassigned || (variable.scope == Variable::Scope::kGlobal && exposes_globals);
+    const bool may_change =
+        variable.is_reassigned || (variable.scope == Variable::Scope::kGlobal && exposes_globals);
     return may_change ? nullptr : variable.builtin;
   }
 };

@@ -97,11 +97,13 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
 });
 
 Facts least_of(const Facts& a, const Facts& b) {
-  return Facts::number(std::min(a.low, b.low), std::min(a.high, b.high), std::max(a.fraction_bits, b.fraction_bits));
+  return Facts::number(std::min(a.low, b.low), std::min(a.high, b.high),
+                       std::max(a.fraction_bits, b.fraction_bits));
 }
 
 Facts greatest_of(const Facts& a, const Facts& b) {
-  return Facts::number(std::max(a.low, b.low), std::max(a.high, b.high), std::max(a.fraction_bits, b.fraction_bits));
+  return Facts::number(std::max(a.low, b.low), std::max(a.high, b.high),
+                       std::max(a.fraction_bits, b.fraction_bits));
 }
 
 Facts absolute(const Facts& x) {
@@ -129,20 +131,32 @@ size_t arity(const Builtin& builtin) {
 }
 
 Facts result_of(const Builtin& builtin, std::span<const Facts> arguments) {
-  if (builtin.intrinsic == Intrinsic::kRandom) return random_below(arguments.empty() ? Facts::exactly({Fixed::kOne}) : arguments[0]);
+  if (builtin.intrinsic == Intrinsic::kRandom)
+    return random_below(arguments.empty() ? Facts::exactly({Fixed::kOne}) : arguments[0]);
   // A count of 0 makes the peeks return nothing.
   if (arguments.empty() || (builtin.name.starts_with("peek") && arguments.size() > 1)) return {};
   if (arguments.size() < arity(builtin)) return builtin.result;
-  const auto argument = [&](size_t index) { return arguments[std::min(index, arguments.size() - 1)].as_argument(); };
+  const auto argument = [&](size_t index) {
+    return arguments[std::min(index, arguments.size() - 1)].as_argument();
+  };
   switch (builtin.intrinsic) {
-    case Intrinsic::kFloor: return argument(0).floored();
-    case Intrinsic::kCeil: return negated(negated(argument(0)).floored()).wrapped();
-    case Intrinsic::kAbs: return absolute(argument(0));
-    case Intrinsic::kMin: return least_of(argument(0), argument(1));
-    case Intrinsic::kMax: return greatest_of(argument(0), argument(1));
-    case Intrinsic::kMid: return greatest_of(least_of(argument(0), argument(1)), least_of(greatest_of(argument(0), argument(1)), argument(2)));
-    case Intrinsic::kBitwise: return unwrapped_result(builtin.operation, argument(0), argument(1)).wrapped();
-    default: return builtin.result;
+    case Intrinsic::kFloor:
+      return argument(0).floored();
+    case Intrinsic::kCeil:
+      return negated(negated(argument(0)).floored()).wrapped();
+    case Intrinsic::kAbs:
+      return absolute(argument(0));
+    case Intrinsic::kMin:
+      return least_of(argument(0), argument(1));
+    case Intrinsic::kMax:
+      return greatest_of(argument(0), argument(1));
+    case Intrinsic::kMid:
+      return greatest_of(least_of(argument(0), argument(1)),
+                         least_of(greatest_of(argument(0), argument(1)), argument(2)));
+    case Intrinsic::kBitwise:
+      return unwrapped_result(builtin.operation, argument(0), argument(1)).wrapped();
+    default:
+      return builtin.result;
   }
 }
 

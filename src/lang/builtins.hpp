@@ -11,7 +11,19 @@ namespace hop8 {
 
 // The functions that lowering can write out in place.
 enum class Intrinsic : uint8_t {
-  kNone, kFloor, kCeil, kAbs, kSign, kMin, kMax, kMid, kBitwise, kRandom, kAll, kPairs, kIpairs,
+  kNone,
+  kFloor,
+  kCeil,
+  kAbs,
+  kSign,
+  kMin,
+  kMax,
+  kMid,
+  kBitwise,
+  kRandom,
+  kAll,
+  kPairs,
+  kIpairs,
 };
 
 struct Builtin {

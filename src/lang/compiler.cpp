@@ -24,7 +24,9 @@ CompiledCode compile(const Source& cart, const CompileOptions& options) {
   analyse(tree);
   for (Function& function : tree.functions) place_charges(function);
 
-  CompiledCode code{.is_lua54 = tree.dialect == Dialect::kLua54, .names_callbacks = mentions(tree, {"_update", "_update60", "_draw"}), .names_flip = mentions(tree, {"flip"})};
+  CompiledCode code{.is_lua54 = tree.dialect == Dialect::kLua54,
+                    .names_callbacks = mentions(tree, {"_update", "_update60", "_draw"}),
+                    .names_flip = mentions(tree, {"flip"})};
   for (size_t index = 1; index < expression_lines.size(); ++index) {
     code.pure_expressions.push_back(is_pure(tree, expression_lines[index - 1] + 1, expression_lines[index]));
   }

@@ -40,7 +40,8 @@ Price price_of_if(Statement& branch) {
     const Price body = price_of(block);
     const int share = block.empty() ? 0 : branch_share(body.cycles, *block.front());
     const bool is_else = clause == branch.values.size();
-    price.cycles = is_else ? 2 * share : branch.values[clause]->cycles + kInstruction + share + price.cycles / 2;
+    price.cycles =
+        is_else ? 2 * share : branch.values[clause]->cycles + kInstruction + share + price.cycles / 2;
     price.may_break |= body.may_break;
     price.may_leave |= body.may_leave;
   }
@@ -56,7 +57,8 @@ Price price_of_loop(Statement& loop) {
   if (loop.kind == Statement::Kind::kNumericFor && !body.may_break && !body.may_leave && !loop.names_pacing) {
     const Expression& stride = *loop.values[2];
     const Expression& literal = stride.kind == Expression::Kind::kUnary ? *stride.right : stride;
-    loop.is_prepaid = stride.is_constant && literal.kind == Expression::Kind::kNumber && std::abs(stride.facts.low) >= 1;
+    loop.is_prepaid =
+        stride.is_constant && literal.kind == Expression::Kind::kNumber && std::abs(stride.facts.low) >= 1;
   }
   return {is_for ? header + 2 * kInstruction : 0, false, body.may_leave};
 }
@@ -65,17 +67,25 @@ Price price_of(Statement& statement) {
   using enum Statement::Kind;
   const int values = cycles_of_all(statement.values);
   switch (statement.kind) {
-    case kIf: return price_of_if(statement);
-    case kDo: return price_of(statement.blocks[0]);
+    case kIf:
+      return price_of_if(statement);
+    case kDo:
+      return price_of(statement.blocks[0]);
     case kWhile:
     case kRepeat:
     case kNumericFor:
-    case kGenericFor: return price_of_loop(statement);
-    case kBreak: return {kInstruction, true, false};
-    case kGoto: return {kInstruction, false, true};
-    case kReturn: return {values + kInstruction * static_cast<int>(statement.values.size()), false, true};
-    case kLabel: return {};
-    default: return {std::max(values + cycles_of_all(statement.targets), 1)};
+    case kGenericFor:
+      return price_of_loop(statement);
+    case kBreak:
+      return {kInstruction, true, false};
+    case kGoto:
+      return {kInstruction, false, true};
+    case kReturn:
+      return {values + kInstruction * static_cast<int>(statement.values.size()), false, true};
+    case kLabel:
+      return {};
+    default:
+      return {std::max(values + cycles_of_all(statement.targets), 1)};
   }
 }
 
@@ -88,7 +98,8 @@ Price price_of(const Block& block) {
       rest.cycles = 0;
     }
     const Price own = price_of(statement);
-    if ((own.may_break || own.may_leave) && index + 1 < block.size()) rest.cycles = branch_share(rest.cycles, *block[index + 1]);
+    if ((own.may_break || own.may_leave) && index + 1 < block.size())
+      rest.cycles = branch_share(rest.cycles, *block[index + 1]);
     rest = {rest.cycles + own.cycles, rest.may_break || own.may_break, rest.may_leave || own.may_leave};
   }
   return rest;
@@ -106,19 +117,25 @@ int cycles_of(const Expression& expression) {
     case kLiteral:
     case kNumber:
     case kString:
-    case kParen: return parts;
-    case kVariable: return expression.variable->scope == Variable::Scope::kGlobal ? kInstruction : 0;
+    case kParen:
+      return parts;
+    case kVariable:
+      return expression.variable->scope == Variable::Scope::kGlobal ? kInstruction : 0;
     case kAnd:
-    case kOr: return left + kInstruction / 2 + right / 2;
+    case kOr:
+      return left + kInstruction / 2 + right / 2;
     case kCall:
-    case kMethodCall: return parts + kCallCycles + items;
+    case kMethodCall:
+      return parts + kCallCycles + items;
     case kTable:
-    case kConcat: return parts + kInstruction + items;
+    case kConcat:
+      return parts + kInstruction + items;
     case kArithmetic: {
       const bool is_cheap = expression.operation <= Arithmetic::kSubtract || is_bitwise(expression.operation);
       return parts + (is_cheap ? 1 : kInstruction);
     }
-    default: return parts + kInstruction;
+    default:
+      return parts + kInstruction;
   }
 }
 

@@ -12,7 +12,10 @@ Place DebugMap::place(int generated_line) const {
 std::string DebugMap::describe(size_t origin) const {
   if (origin >= origins.size() || origins[origin].kind == Origin::Kind::kUnnamed) return {};
   const auto& [kind, name] = origins[origin];
-  return (kind == Origin::Kind::kLocal ? " (local '" : kind == Origin::Kind::kGlobal ? " (global '" : " (field '") + name + "')";
+  return (kind == Origin::Kind::kLocal    ? " (local '"
+          : kind == Origin::Kind::kGlobal ? " (global '"
+                                          : " (field '") +
+         name + "')";
 }
 
 std::string DebugMap::rename(std::string_view message) const {
@@ -24,7 +27,8 @@ std::string DebugMap::rename(std::string_view message) const {
   size_t origin = 0;
   const char* end = std::from_chars(message.data() + quote + 3, message.data() + message.size(), origin).ptr;
   const std::string_view rest = message.substr(end - message.data());
-  const bool is_generated = (kind == "local" || kind == "upvalue" || kind == "field") && origin > 0 && rest.starts_with("')");
+  const bool is_generated =
+      (kind == "local" || kind == "upvalue" || kind == "field") && origin > 0 && rest.starts_with("')");
   if (!is_generated) return std::string(message);
   return std::string(message.substr(0, opening)) + describe(origin) + std::string(rest.substr(2));
 }

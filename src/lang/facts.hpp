@@ -23,7 +23,9 @@ struct Facts {
   double high = kGreatestNumber;
 
   static Facts of(uint8_t kinds) { return {kinds}; }
-  static Facts number(double low, double high, int fraction_bits) { return {kNumber, static_cast<int8_t>(fraction_bits), low, high}; }
+  static Facts number(double low, double high, int fraction_bits) {
+    return {kNumber, static_cast<int8_t>(fraction_bits), low, high};
+  }
   static Facts exactly(Fixed value);
 
   bool may_be(uint8_t kind) const { return (kinds & kind) != 0; }

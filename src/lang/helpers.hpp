@@ -28,10 +28,13 @@ constexpr std::string_view kKeys = "_0P";      // (t): t, its keys or false for 
 constexpr std::string_view kRawGet = "_0G";    // (t, key)
 constexpr std::string_view kCover = "_0V";     // (index): a covered line is about to run
 
-inline constexpr std::array kAll = {kTick, kWrap, kOperate, kNumber, kConcat, kForValue, kRange, kKeys, kRawGet, kCover};
+inline constexpr std::array kAll = {kTick,     kWrap,  kOperate, kNumber, kConcat,
+                                    kForValue, kRange, kKeys,    kRawGet, kCover};
 
 // A site is an operation and the origin of its first operand; the second's follows.
-constexpr int64_t site(Arithmetic operation, int64_t origin) { return origin << 5 | static_cast<int>(operation); }
+constexpr int64_t site(Arithmetic operation, int64_t origin) {
+  return origin << 5 | static_cast<int>(operation);
+}
 constexpr Arithmetic operation_at(int64_t site) { return static_cast<Arithmetic>(site & 31); }
 constexpr size_t origin_at(int64_t site) { return site >> 5; }
 

@@ -10,7 +10,9 @@
 namespace hop8 {
 namespace {
 
-constexpr std::array<std::string_view, 22> kKeywords = {"and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in", "local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while"};
+constexpr std::array<std::string_view, 22> kKeywords = {
+    "and", "break", "do",  "else", "elseif", "end",    "false",  "for",  "function", "goto",  "if",
+    "in",  "local", "nil", "not",  "or",     "repeat", "return", "then", "true",     "until", "while"};
 
 TokenKind kind_of_word(std::string_view word) {
   for (size_t index = 0; index < kKeywords.size(); ++index) {
@@ -79,12 +81,14 @@ bool is_blank(char character) { return character == ' ' || (character >= '\t' &&
 
 bool is_letter(char character) {
   const auto code = static_cast<uint8_t>(character);
-  return ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || code == '_' || code >= 128 || code == 30 || code == 31;
+  return ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || code == '_' || code >= 128 || code == 30 ||
+         code == 31;
 }
 
 class Lexer {
  public:
-  Lexer(const Source& source, Dialect dialect) : source_(source), text_(source.text), is_console_(dialect == Dialect::kConsole) {}
+  Lexer(const Source& source, Dialect dialect)
+      : source_(source), text_(source.text), is_console_(dialect == Dialect::kConsole) {}
 
   TokenList run() {
     list_.tokens.reserve(text_.size() / 3 + 1);
@@ -101,14 +105,17 @@ class Lexer {
 
  private:
   char peek(size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0'; }
-  [[noreturn]] void fail(int line, const std::string& cause) const { throw CartError(source_.place(line), "syntax error: " + cause); }
+  [[noreturn]] void fail(int line, const std::string& cause) const {
+    throw CartError(source_.place(line), "syntax error: " + cause);
+  }
 
   void skip_blanks() {
     for (; is_blank(peek()); ++at_) line_ += peek() == '\n' ? 1 : 0;
   }
 
   void skip_blanks_and_comments() {
-    for (skip_blanks(); peek() == peek(1) && (peek() == '-' || (peek() == '/' && is_console_)); skip_blanks()) {
+    for (skip_blanks(); peek() == peek(1) && (peek() == '-' || (peek() == '/' && is_console_));
+         skip_blanks()) {
       const bool may_be_long = peek() == '-';
       at_ += 2;
       if (may_be_long && long_bracket_length() > 0) {
@@ -153,12 +160,16 @@ class Lexer {
   void read_symbol(Token& token) {
     const std::string_view rest = text_.substr(at_);
     for (const Symbol& symbol : kSymbols) {
-      if (symbol.text[0] != rest[0] || !rest.starts_with(symbol.text) || (symbol.is_console_only && !is_console_)) continue;
+      if (symbol.text[0] != rest[0] || !rest.starts_with(symbol.text) ||
+          (symbol.is_console_only && !is_console_))
+        continue;
       at_ += symbol.text.size();
       token.kind = symbol.kind;
       token.operation = symbol.operation;
-      if (is_console_ && peek() == '=' && (symbol.kind == TokenKind::kArithmetic || symbol.kind == TokenKind::kConcat)) {
-        token.kind = symbol.kind == TokenKind::kConcat ? TokenKind::kConcatAssign : TokenKind::kArithmeticAssign;
+      if (is_console_ && peek() == '=' &&
+          (symbol.kind == TokenKind::kArithmetic || symbol.kind == TokenKind::kConcat)) {
+        token.kind =
+            symbol.kind == TokenKind::kConcat ? TokenKind::kConcatAssign : TokenKind::kArithmeticAssign;
         ++at_;
       }
       return;
@@ -179,7 +190,8 @@ class Lexer {
     const size_t start = at_ + bracket;
     const size_t end = text_.find("]" + std::string(bracket - 2, '=') + "]", start);
     // The console lets a comment run to the end of the code.
-    if (end == std::string_view::npos && (what != "comment" || !is_console_)) fail(line_, "unfinished long " + what);
+    if (end == std::string_view::npos && (what != "comment" || !is_console_))
+      fail(line_, "unfinished long " + what);
     const std::string_view body = text_.substr(start, end - start);
     line_ += static_cast<int>(std::count(body.begin(), body.end(), '\n'));
     at_ = std::min(start + body.size() + bracket, text_.size());
@@ -229,7 +241,8 @@ class Lexer {
 
   void read_decimal_escape(std::string& value) {
     int code = 0;
-    for (int digits = 0; digits < 3 && is_decimal_digit(peek()); ++digits) code = code * 10 + text_[at_++] - '0';
+    for (int digits = 0; digits < 3 && is_decimal_digit(peek()); ++digits)
+      code = code * 10 + text_[at_++] - '0';
     if (code > 255) fail(line_, "decimal escape too large");
     value += static_cast<char>(code);
   }
@@ -237,7 +250,8 @@ class Lexer {
   void read_unicode_escape(std::string& value) {
     const size_t start = ++at_;
     int64_t point = 0;
-    while (hex_digit_value(peek()) >= 0 && point <= INT32_MAX) point = point * 16 + hex_digit_value(text_[at_++]);
+    while (hex_digit_value(peek()) >= 0 && point <= INT32_MAX)
+      point = point * 16 + hex_digit_value(text_[at_++]);
     if (at_ == start || peek() != '}' || point > INT32_MAX) fail(line_, "malformed \\u{...} escape");
     ++at_;
     append_utf8(value, static_cast<char32_t>(point));

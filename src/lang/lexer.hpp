@@ -15,15 +15,55 @@ namespace hop8 {
 enum class Dialect : uint8_t { kConsole, kLua54 };
 
 enum class TokenKind : uint8_t {
-  kEndOfText, kName, kNumber, kString,
+  kEndOfText,
+  kName,
+  kNumber,
+  kString,
   // Keywords, in alphabetical order.
-  kAnd, kBreak, kDo, kElse, kElseif, kEnd, kFalse, kFor, kFunction, kGoto, kIf, kIn, kLocal, kNil, kNot, kOr,
-  kRepeat, kReturn, kThen, kTrue, kUntil, kWhile,
+  kAnd,
+  kBreak,
+  kDo,
+  kElse,
+  kElseif,
+  kEnd,
+  kFalse,
+  kFor,
+  kFunction,
+  kGoto,
+  kIf,
+  kIn,
+  kLocal,
+  kNil,
+  kNot,
+  kOr,
+  kRepeat,
+  kReturn,
+  kThen,
+  kTrue,
+  kUntil,
+  kWhile,
   kArithmetic,        // a binary operator; `operation` says which. "-", "~" and "%" are also prefixes
   kArithmeticAssign,  // such as "+="
-  kConcat, kConcatAssign, kComparison, kAssign, kHash, kAt, kDollar, kQuestion,
-  kOpenParen, kCloseParen, kOpenBracket, kCloseBracket, kOpenBrace, kCloseBrace,
-  kComma, kSemicolon, kColon, kDoubleColon, kDot, kEllipsis,
+  kConcat,
+  kConcatAssign,
+  kComparison,
+  kAssign,
+  kHash,
+  kAt,
+  kDollar,
+  kQuestion,
+  kOpenParen,
+  kCloseParen,
+  kOpenBracket,
+  kCloseBracket,
+  kOpenBrace,
+  kCloseBrace,
+  kComma,
+  kSemicolon,
+  kColon,
+  kDoubleColon,
+  kDot,
+  kEllipsis,
 };
 
 struct Token {
@@ -45,6 +85,8 @@ TokenList tokenize(const Source& source, Dialect dialect);
 
 bool is_keyword(std::string_view word);
 
-inline Dialect dialect_of(const Source& source) { return source.is_lua54() ? Dialect::kLua54 : Dialect::kConsole; }
+inline Dialect dialect_of(const Source& source) {
+  return source.is_lua54() ? Dialect::kLua54 : Dialect::kConsole;
+}
 
 }  // namespace hop8

@@ -75,12 +75,17 @@ Operand Lowering::numeric(Arithmetic operation, Operand a, Operand b, int line) 
       const Facts facts = result_facts(operation, a, b);
       return with_facts(standard(operation, std::move(a), std::move(b), line), facts);
     }
-    case Arithmetic::kMultiply: return product(std::move(a), std::move(b), line);
-    case Arithmetic::kDivide: return quotient(std::move(a), std::move(b), line);
-    case Arithmetic::kFloorDivide: return floor_quotient(std::move(a), std::move(b), line);
-    case Arithmetic::kModulo: return remainder(std::move(a), std::move(b), line);
+    case Arithmetic::kMultiply:
+      return product(std::move(a), std::move(b), line);
+    case Arithmetic::kDivide:
+      return quotient(std::move(a), std::move(b), line);
+    case Arithmetic::kFloorDivide:
+      return floor_quotient(std::move(a), std::move(b), line);
+    case Arithmetic::kModulo:
+      return remainder(std::move(a), std::move(b), line);
     case Arithmetic::kPower:
-      if (b.facts.constant() != Fixed::from_int(2) || b.timing != Timing::kFixed) return by_helper(operation, std::move(a), std::move(b), line);
+      if (b.facts.constant() != Fixed::from_int(2) || b.timing != Timing::kFixed)
+        return by_helper(operation, std::move(a), std::move(b), line);
       a = wrapped(std::move(a));
       hold(a);
       a.scratch = 0;
@@ -88,19 +93,23 @@ Operand Lowering::numeric(Arithmetic operation, Operand a, Operand b, int line) 
     case Arithmetic::kAnd:
     case Arithmetic::kOr:
     case Arithmetic::kXor:
-    case Arithmetic::kNot: return bitwise(operation, std::move(a), std::move(b), line);
-    default: return shift(operation, std::move(a), std::move(b), line);
+    case Arithmetic::kNot:
+      return bitwise(operation, std::move(a), std::move(b), line);
+    default:
+      return shift(operation, std::move(a), std::move(b), line);
   }
 }
 
 // For operands that may be tables with metamethods, which must be called once and not rounded.
 Operand Lowering::overloadable(Arithmetic operation, Operand a, Operand b, int line) {
   wrap_both(a, b);
-  if (operation == Arithmetic::kAdd || operation == Arithmetic::kSubtract || operation == Arithmetic::kNegate) {
+  if (operation == Arithmetic::kAdd || operation == Arithmetic::kSubtract ||
+      operation == Arithmetic::kNegate) {
     Operand result = standard(operation, std::move(a), std::move(b), line);
     result.timing = Timing::kEffect;
     own(result);
-    check_range(result.text, Facts::number(-kMostUnwrapped, kMostUnwrapped, 16), joined(helper::kWrap, "(", result.text, ")"));
+    check_range(result.text, Facts::number(-kMostUnwrapped, kMostUnwrapped, 16),
+                joined(helper::kWrap, "(", result.text, ")"));
     return result;
   }
   hold_both(a, b);
@@ -110,7 +119,8 @@ Operand Lowering::overloadable(Arithmetic operation, Operand a, Operand b, int l
   const BlockScope scope(*this, 1);
   std::string guard;
   for (Operand* operand : {&a, &b}) {
-    if (!operand->facts.is_number()) guard += joined(guard.empty() ? "" : " and ", bound(kLowBound), "<", operand->text);
+    if (!operand->facts.is_number())
+      guard += joined(guard.empty() ? "" : " and ", bound(kLowBound), "<", operand->text);
     operand->facts = operand->facts.as_operand();
   }
   emit("if ", guard, " then ");
@@ -121,29 +131,42 @@ Operand Lowering::overloadable(Arithmetic operation, Operand a, Operand b, int l
 
 // Lua's own operator.
 Operand Lowering::standard(Arithmetic operation, Operand a, Operand b, int line) {
-  constexpr std::array<std::string_view, 13> kSigns = {"+", "-", "*", "/", "//", "%", "^", "-", "&", "|", "~", "<<", ">>"};
-  if (operation == Arithmetic::kNegate || operation == Arithmetic::kNot) return prefix(operation == Arithmetic::kNot ? "~" : "-", std::move(a), {});
-  return infix(std::move(a), joined(inline_mark(line), kSigns[static_cast<size_t>(operation)]), precedence::of(operation), std::move(b), {});
+  constexpr std::array<std::string_view, 13> kSigns = {"+", "-", "*", "/", "//", "%", "^",
+                                                       "-", "&", "|", "~", "<<", ">>"};
+  if (operation == Arithmetic::kNegate || operation == Arithmetic::kNot)
+    return prefix(operation == Arithmetic::kNot ? "~" : "-", std::move(a), {});
+  return infix(std::move(a), joined(inline_mark(line), kSigns[static_cast<size_t>(operation)]),
+               precedence::of(operation), std::move(b), {});
 }
 
 std::string Lowering::helper_call(Arithmetic operation, const Operand& a, const Operand& b) {
   const int origin = new_origin(a.origin);
   new_origin(b.origin);
-  return joined(helper::kOperate, "(", std::to_string(helper::site(operation, origin)), ",", a.text, ",", b.text, ")");
+  return joined(helper::kOperate, "(", std::to_string(helper::site(operation, origin)), ",", a.text, ",",
+                b.text, ")");
 }
 
 Operand Lowering::by_helper(Arithmetic operation, Operand a, Operand b, int line) {
-  const bool may_call = tree_.has_operators && (a.facts.may_be(Facts::kOther) || b.facts.may_be(Facts::kOther));
+  const bool may_call =
+      tree_.has_operators && (a.facts.may_be(Facts::kOther) || b.facts.may_be(Facts::kOther));
   if (may_call) wrap_both(a, b);
-  const Facts facts = may_call ? Facts{} : unwrapped_result(operation, a.facts.as_operand().wrapped(), b.facts.as_operand().wrapped()).wrapped();
+  const Facts facts =
+      may_call ? Facts{}
+               : unwrapped_result(operation, a.facts.as_operand().wrapped(), b.facts.as_operand().wrapped())
+                     .wrapped();
   if (b.is_multiple) b.text = joined("(", b.text, ")");
-  return {inline_mark(line) + helper_call(operation, a, b), facts, may_call ? Timing::kEffect : std::max(a.timing, b.timing)};
+  return {inline_mark(line) + helper_call(operation, a, b), facts,
+          may_call ? Timing::kEffect : std::max(a.timing, b.timing)};
 }
 
 Operand Lowering::product(Operand a, Operand b, int line) {
   // Wrapping commutes with multiplying by a whole number, and with nothing else.
-  const auto may_stay = [](const Operand& factor, const Operand& other) { return factor.facts.is_wrapped() || other.facts.as_operand().is_whole(); };
-  if (!may_stay(a, b) || !may_stay(b, a) || result_facts(Arithmetic::kMultiply, a, b).magnitude() > kMostUnwrapped) wrap_both(a, b);
+  const auto may_stay = [](const Operand& factor, const Operand& other) {
+    return factor.facts.is_wrapped() || other.facts.as_operand().is_whole();
+  };
+  if (!may_stay(a, b) || !may_stay(b, a) ||
+      result_facts(Arithmetic::kMultiply, a, b).magnitude() > kMostUnwrapped)
+    wrap_both(a, b);
   Facts facts = result_facts(Arithmetic::kMultiply, a, b);
   if (a.is_register && a.text == b.text) facts.low = std::max(facts.low, 0.0);
   const int bits = a.facts.as_operand().fraction_bits + b.facts.as_operand().fraction_bits;
@@ -165,10 +188,13 @@ Operand Lowering::quotient(Operand a, Operand b, int line) {
   const Facts dividend = a.facts.as_operand();
   const Facts divisor = b.facts.as_operand();
   const Facts facts = result_facts(Arithmetic::kDivide, a, b);
-  const bool stays_in_range = divisor.low > 0 && dividend.magnitude() / divisor.low <= (divisor.low >= 1 ? 32768 : 32767);
-  const bool is_exact = stays_in_range && divisor.low == divisor.high && is_power_of_two(divisor.low) && std::ldexp(divisor.low, dividend.fraction_bits) <= 65536;
+  const bool stays_in_range =
+      divisor.low > 0 && dividend.magnitude() / divisor.low <= (divisor.low >= 1 ? 32768 : 32767);
+  const bool is_exact = stays_in_range && divisor.low == divisor.high && is_power_of_two(divisor.low) &&
+                        std::ldexp(divisor.low, dividend.fraction_bits) <= 65536;
   if (is_exact) return with_facts(standard(Arithmetic::kDivide, std::move(a), std::move(b), line), facts);
-  if (stays_in_range && dividend.low >= 0) return rounded_down(standard(Arithmetic::kDivide, std::move(a), std::move(b), line), facts);
+  if (stays_in_range && dividend.low >= 0)
+    return rounded_down(standard(Arithmetic::kDivide, std::move(a), std::move(b), line), facts);
 
   std::string repair;
   if (!stays_in_range) {
@@ -184,7 +210,8 @@ Operand Lowering::quotient(Operand a, Operand b, int line) {
   if (stays_in_range) {
     emit("if ", q, "<0 then ", cut_up, " else ", cut_down, " end ");
   } else {
-    emit("if ", q, ">=0 and ", q, "<", bound(kHighBound), " then ", cut_down, " elseif ", q, "<0 and ", q, ">-32767 then ", cut_up, " else ", q, "=", repair, " end ");
+    emit("if ", q, ">=0 and ", q, "<", bound(kHighBound), " then ", cut_down, " elseif ", q, "<0 and ", q,
+         ">-32767 then ", cut_up, " else ", q, "=", repair, " end ");
   }
   return with_facts(std::move(result), facts);
 }
@@ -194,37 +221,44 @@ Operand Lowering::floor_quotient(Operand a, Operand b, int line) {
   const Facts dividend = a.facts.as_operand();
   const Facts divisor = b.facts.as_operand();
   const Facts facts = result_facts(Arithmetic::kFloorDivide, a, b);
-  if (!divisor.is_whole() || divisor.low < 1) return with_facts(floor_divided(quotient(std::move(a), std::move(b), line), 1), facts);
+  if (!divisor.is_whole() || divisor.low < 1)
+    return with_facts(floor_divided(quotient(std::move(a), std::move(b), line), 1), facts);
 
   // The console cuts the quotient toward zero first, which lifts a negative one that lies within one
   // step below a whole number.
   const bool may_be_lifted = dividend.low < 0 && std::ldexp(divisor.high, dividend.fraction_bits) > 65536;
-  if (!may_be_lifted && !a.facts.may_be(Facts::kString)) return with_facts(standard(Arithmetic::kFloorDivide, std::move(a), std::move(b), line), facts);
+  if (!may_be_lifted && !a.facts.may_be(Facts::kString))
+    return with_facts(standard(Arithmetic::kFloorDivide, std::move(a), std::move(b), line), facts);
   Operand result = standard(Arithmetic::kDivide, std::move(a), std::move(b), line);
   own(result);
-  emit("if ", result.text, "<0 then ", result.text, "=", result.text, "+", number_literal(kEpsilon - 0x1p-34), " end ");
+  emit("if ", result.text, "<0 then ", result.text, "=", result.text, "+", number_literal(kEpsilon - 0x1p-34),
+       " end ");
   return with_facts(floor_divided(std::move(result), 1), facts);
 }
 
 // Lua's % on floats calls fmod, which is slower than three instructions.
 Operand Lowering::remainder(Operand a, Operand b, int line) {
-  const bool divides_the_range = b.facts.is_number() && b.facts.low == b.facts.high && b.facts.is_wrapped() && is_power_of_two(b.facts.low) && b.timing == Timing::kFixed;
+  const bool divides_the_range = b.facts.is_number() && b.facts.low == b.facts.high && b.facts.is_wrapped() &&
+                                 is_power_of_two(b.facts.low) && b.timing == Timing::kFixed;
   if (!divides_the_range) wrap_both(a, b);
   const Facts facts = result_facts(Arithmetic::kModulo, a, b);
   if (divides_the_range && b.facts.low >= 1 && a.facts.is_number() && a.facts.is_whole()) {
     return with_facts(standard(Arithmetic::kAnd, std::move(a), constant(b.facts.low - 1), line), facts);
   }
   hold_both(a, b);
-  Operand result{joined(a.text, "-", a.text, inline_mark(line), "//", b.text, "*", b.text), facts, std::max(a.timing, b.timing), precedence::kSum};
+  Operand result{joined(a.text, "-", a.text, inline_mark(line), "//", b.text, "*", b.text), facts,
+                 std::max(a.timing, b.timing), precedence::kSum};
   if (a.text.starts_with('-')) result.text.insert(a.text.size() + 1, " ");
   std::string guard = a.facts.may_be(Facts::kString) ? joined(bound(kLowBound), "<", a.text) : std::string();
-  if (!b.facts.is_number() || b.facts.low <= 0) guard += joined(guard.empty() ? "" : " and ", b.facts.is_number() ? "0" : kJustAboveZero, "<", b.text);
+  if (!b.facts.is_number() || b.facts.low <= 0)
+    guard += joined(guard.empty() ? "" : " and ", b.facts.is_number() ? "0" : kJustAboveZero, "<", b.text);
   if (guard.empty()) return result;
 
   const std::string fast = std::exchange(result.text, "nil");
   const std::string slow = helper_call(Arithmetic::kModulo, a, b);
   own(result);
-  emit(line_mark(line), "if ", guard, " then ", result.text, "=", fast, " else ", result.text, "=", slow, " end ");
+  emit(line_mark(line), "if ", guard, " then ", result.text, "=", fast, " else ", result.text, "=", slow,
+       " end ");
   return result;
 }
 

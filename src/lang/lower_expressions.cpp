@@ -14,16 +14,20 @@ bool is_boolean(const Expression* expression) {
 }
 
 bool is_literal(const Expression* expression) {
-  return expression == nullptr || expression->is_constant || expression->kind == Kind::kString || expression->kind == Kind::kLiteral || expression->kind == Kind::kFunction;
+  return expression == nullptr || expression->is_constant || expression->kind == Kind::kString ||
+         expression->kind == Kind::kLiteral || expression->kind == Kind::kFunction;
 }
 
 }  // namespace
 
 Operand Lowering::lower(const Expression& expression, Use use) {
-  const bool divides_by_constant = expression.kind == Kind::kArithmetic && expression.operation == Arithmetic::kDivide && !expression.is_constant && expression.right->is_constant && expression.right->facts.low >= 1;
+  const bool divides_by_constant = expression.kind == Kind::kArithmetic &&
+                                   expression.operation == Arithmetic::kDivide && !expression.is_constant &&
+                                   expression.right->is_constant && expression.right->facts.low >= 1;
   if (use == Use::kArgument && divides_by_constant && !tree_.has_operators) {
     Operand dividend = lower(*expression.left);
-    return infix(std::move(dividend), inline_mark(expression.line) + "/", precedence::kProduct, constant(expression.right->facts.low), expression.facts);
+    return infix(std::move(dividend), inline_mark(expression.line) + "/", precedence::kProduct,
+                 constant(expression.right->facts.low), expression.facts);
   }
   Operand result = unwrapped(expression);
   return use == Use::kValue ? wrapped(std::move(result)) : result;
@@ -31,7 +35,8 @@ Operand Lowering::lower(const Expression& expression, Use use) {
 
 // Lowers an operand that comes after `earlier` ones, keeping the order of evaluation. Lua reads a
 // local that is an operator's operand only when the operator runs: `registers_read_late`.
-Operand Lowering::lower_after(std::span<Operand> earlier, const Expression& expression, Use use, bool registers_read_late) {
+Operand Lowering::lower_after(std::span<Operand> earlier, const Expression& expression, Use use,
+                              bool registers_read_late) {
   const size_t position = frame_.text.size();
   const int effects = frame_.effects;
   Operand result = lower(expression, use);
@@ -43,7 +48,8 @@ Operand Lowering::lower_after(std::span<Operand> earlier, const Expression& expr
 void Lowering::lower_list(std::vector<Operand>& operands, std::span<Expression* const> expressions, Use use) {
   constexpr int kLongList = 48;
   // Each item may come to need a temporary of its own.
-  const int room = static_cast<int>(operands.size() + expressions.size() - std::count_if(expressions.begin(), expressions.end(), is_literal));
+  const int room = static_cast<int>(operands.size() + expressions.size() -
+                                    std::count_if(expressions.begin(), expressions.end(), is_literal));
   const int is_long = room > kLongList || expressions.size() > 1024 ? 1 : 0;
   frame_.compact_lists += is_long;
   frame_.locals += room;
@@ -60,7 +66,9 @@ Operand Lowering::unwrapped(const Expression& expression) {
   constexpr size_t kLongChain = 12;
   std::vector<const Expression*> chain;
   const Expression* first = &expression;
-  for (; first->kind >= Kind::kParen && !first->is_constant && intrinsic_of(*first) == nullptr; first = first->left) chain.push_back(first);
+  for (; first->kind >= Kind::kParen && !first->is_constant && intrinsic_of(*first) == nullptr;
+       first = first->left)
+    chain.push_back(first);
 
   Operand result = leaf(*first);
   result.origin = first;
@@ -88,13 +96,21 @@ Operand Lowering::unwrapped(const Expression& expression) {
 Operand Lowering::leaf(const Expression& expression) {
   if (expression.is_constant) return constant(expression.facts.low);
   switch (expression.kind) {
-    case Kind::kLiteral: return {joined(expression.text, " "), expression.facts, Timing::kFixed, precedence::kLiteral};
-    case Kind::kNumber: return constant(expression.number.to_double());
-    case Kind::kString: return {string_literal(expression.text), Facts::of(Facts::kString), Timing::kFixed, precedence::kLiteral};
-    case Kind::kVararg: return {.text = "... ", .level = precedence::kLiteral, .is_multiple = true};
-    case Kind::kVariable: return variable(expression);
-    case Kind::kFunction: return function(*expression.function);
-    case Kind::kTable: return table(expression);
+    case Kind::kLiteral:
+      return {joined(expression.text, " "), expression.facts, Timing::kFixed, precedence::kLiteral};
+    case Kind::kNumber:
+      return constant(expression.number.to_double());
+    case Kind::kString:
+      return {string_literal(expression.text), Facts::of(Facts::kString), Timing::kFixed,
+              precedence::kLiteral};
+    case Kind::kVararg:
+      return {.text = "... ", .level = precedence::kLiteral, .is_multiple = true};
+    case Kind::kVariable:
+      return variable(expression);
+    case Kind::kFunction:
+      return function(*expression.function);
+    case Kind::kTable:
+      return table(expression);
     case Kind::kConcat: {
       std::vector<Operand> parts;
       lower_list(parts, expression.list);
@@ -103,19 +119,25 @@ Operand Lowering::leaf(const Expression& expression) {
     case Kind::kPeek: {
       const Operand address = lower(*expression.right, Use::kArgument);
       const std::string text = address.is_multiple ? joined("(", address.text, ")") : address.text;
-      return {joined(name_of(*expression.variable), "(", text, ")"), expression.facts, std::max(address.timing, Timing::kRead)};
+      return {joined(name_of(*expression.variable), "(", text, ")"), expression.facts,
+              std::max(address.timing, Timing::kRead)};
     }
-    case Kind::kNot: return prefix("not ", lower(*expression.right), expression.facts);
+    case Kind::kNot:
+      return prefix("not ", lower(*expression.right), expression.facts);
     case Kind::kLength: {
       // A string can be longer than the greatest number.
       const bool may_be_string = expression.right->facts.may_be(Facts::kString) && !is_lua54();
-      Operand length = prefix("#", lower(*expression.right), Facts::number(0, may_be_string ? 0x1p30 : 32767, 0));
+      Operand length =
+          prefix("#", lower(*expression.right), Facts::number(0, may_be_string ? 0x1p30 : 32767, 0));
       length.timing = std::max(length.timing, tree_.has_operators ? Timing::kEffect : Timing::kRead);
       if (!tree_.has_operators) return length;
       return {joined(helper::kWrap, "(", length.text, ")"), {}, Timing::kEffect};
     }
-    case Kind::kUnary: return arithmetic(expression.operation, lower(*expression.right, Use::kUnwrapped), constant(0), expression.line);
-    default: return intrinsic(expression, *intrinsic_of(expression));
+    case Kind::kUnary:
+      return arithmetic(expression.operation, lower(*expression.right, Use::kUnwrapped), constant(0),
+                        expression.line);
+    default:
+      return intrinsic(expression, *intrinsic_of(expression));
   }
 }
 
@@ -130,16 +152,22 @@ Operand Lowering::extend(const Expression& expression, Operand left) {
   }
   left = wrapped(std::move(left));
   switch (expression.kind) {
-    case Kind::kCall: return call(expression, std::move(left));
-    case Kind::kMethodCall: return method_call(expression, std::move(left));
+    case Kind::kCall:
+      return call(expression, std::move(left));
+    case Kind::kMethodCall:
+      return method_call(expression, std::move(left));
     case Kind::kAnd:
-    case Kind::kOr: return short_circuit(expression, std::move(left));
-    default: break;
+    case Kind::kOr:
+      return short_circuit(expression, std::move(left));
+    default:
+      break;
   }
   Operand right = lower_after({&left, 1}, *expression.right, Use::kValue, true);
   if (expression.kind == Kind::kIndex) return index(std::move(left), std::move(right), expression);
-  const bool may_call = tree_.has_metatables && left.facts.may_be(Facts::kOther) && right.facts.may_be(Facts::kOther);
-  Operand result = infix(std::move(left), joined(inline_mark(expression.line), expression.text), precedence::kComparison, std::move(right), expression.facts);
+  const bool may_call =
+      tree_.has_metatables && left.facts.may_be(Facts::kOther) && right.facts.may_be(Facts::kOther);
+  Operand result = infix(std::move(left), joined(inline_mark(expression.line), expression.text),
+                         precedence::kComparison, std::move(right), expression.facts);
   if (may_call) result.timing = Timing::kEffect;
   return result;
 }
@@ -149,7 +177,9 @@ Operand Lowering::variable(const Expression& expression) {
   Operand result{name_of(variable), variable.facts.kinds == 0 ? Facts{} : variable.facts};
   result.is_register = variable.owner == frame_.function && variable.spill_table == 0 && !variable.is_hoisted;
   if (variable.scope == Variable::Scope::kGlobal) {
-    result.timing = tree_.exposes_globals ? Timing::kEffect : variable.is_reassigned ? Timing::kRead : Timing::kFixed;
+    result.timing = tree_.exposes_globals    ? Timing::kEffect
+                    : variable.is_reassigned ? Timing::kRead
+                                             : Timing::kFixed;
   } else if (variable.is_reassigned && variable.is_captured) {
     result.timing = Timing::kRead;
   }
@@ -157,7 +187,8 @@ Operand Lowering::variable(const Expression& expression) {
 }
 
 Operand Lowering::index(Operand object, Operand key, const Expression& expression) {
-  const Timing timing = std::max({object.timing, key.timing, tree_.has_metatables ? Timing::kEffect : Timing::kRead});
+  const Timing timing =
+      std::max({object.timing, key.timing, tree_.has_metatables ? Timing::kEffect : Timing::kRead});
   Operand result{.text = object.take(precedence::kPrefix), .timing = timing, .origin = &expression};
   result.text += inline_mark(expression.line);
   if (expression.right->kind == Kind::kString && is_lua_name(expression.right->text)) {
@@ -181,7 +212,8 @@ Operand Lowering::short_circuit(const Expression& expression, Operand left) {
   kept.kinds &= is_and ? Facts::kFalsy : ~Facts::kFalsy;
   const Facts facts = join(kept, right.facts);
   if (frame_.text.size() == position) {
-    return infix(std::move(left), is_and ? " and " : " or ", is_and ? precedence::kAnd : precedence::kOr, std::move(right), facts);
+    return infix(std::move(left), is_and ? " and " : " or ", is_and ? precedence::kAnd : precedence::kOr,
+                 std::move(right), facts);
   }
 
   frame_.effects += right.timing == Timing::kEffect || left.timing == Timing::kEffect ? 1 : 0;
@@ -207,7 +239,8 @@ Operand Lowering::table(const Expression& expression) {
     } else if (key != nullptr) {
       result.text.append("[").append(items[at].text).append("]=");
     }
-    const bool is_cut_short = at + 2 == items.size() && !expression.list[at + 1]->is_multiple() && items[at + 1].level == precedence::kPrefix && items[at + 1].text.ends_with(')');
+    const bool is_cut_short = at + 2 == items.size() && !expression.list[at + 1]->is_multiple() &&
+                              items[at + 1].level == precedence::kPrefix && items[at + 1].text.ends_with(')');
     // A helper's call in last place would change how Lua sizes the table.
     result.text += is_cut_short ? joined("(", items[at + 1].text, ")") : items[at + 1].text;
     result.timing = std::max({result.timing, items[at].timing, items[at + 1].timing});
@@ -221,20 +254,25 @@ Operand Lowering::concatenation(std::span<Operand> parts, const Expression& expr
   if (parts.size() > kMostParts) {
     // Lua has only so many registers. Grouping differently shows only to a __concat metamethod.
     std::vector<Operand> groups;
-    for (size_t at = 0; at < parts.size(); at += kMostParts) groups.push_back(concatenation(parts.subspan(at, std::min(kMostParts, parts.size() - at)), expression));
+    for (size_t at = 0; at < parts.size(); at += kMostParts)
+      groups.push_back(concatenation(parts.subspan(at, std::min(kMostParts, parts.size() - at)), expression));
     return concatenation(groups, expression);
   }
-  Operand result{.facts = expression.facts, .timing = tree_.has_metatables ? Timing::kEffect : Timing::kFixed};
+  Operand result{.facts = expression.facts,
+                 .timing = tree_.has_metatables ? Timing::kEffect : Timing::kFixed};
   for (const Operand& part : parts) result.timing = std::max(result.timing, part.timing);
-  if (is_lua54() || std::none_of(parts.begin(), parts.end(), [](const Operand& part) { return part.facts.may_be(Facts::kNumber); })) {
-    for (Operand& part : parts) result.text.append(result.text.empty() ? "" : " .. ").append(part.take(precedence::kConcat + 1));
+  if (is_lua54() || std::none_of(parts.begin(), parts.end(),
+                                 [](const Operand& part) { return part.facts.may_be(Facts::kNumber); })) {
+    for (Operand& part : parts)
+      result.text.append(result.text.empty() ? "" : " .. ").append(part.take(precedence::kConcat + 1));
     result.level = precedence::kConcat;
     return result;
   }
   const size_t first_origin = map_.origins.size();
   for (const Operand& part : parts) new_origin(part.origin);
   if (parts.back().is_multiple) parts.back().text = joined("(", parts.back().text, ")");
-  result.text = joined(inline_mark(expression.line), helper::kConcat, "(", std::to_string(first_origin), ",", comma_list(parts), ")");
+  result.text = joined(inline_mark(expression.line), helper::kConcat, "(", std::to_string(first_origin), ",",
+                       comma_list(parts), ")");
   return result;
 }
 

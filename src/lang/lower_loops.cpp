@@ -62,7 +62,8 @@ void Lowering::numeric_for(const Statement& loop) {
   std::string header;
   std::string pinned;  // Lua 5.4 refuses a step of 0; the console's loop then stays at its start
   if (is_compact()) {
-    header = is_lua54() ? joined("=", comma_list(range)) : joined(" in ", helper::kRange, "(", comma_list(range), ")");
+    header = is_lua54() ? joined("=", comma_list(range))
+                        : joined(" in ", helper::kRange, "(", comma_list(range), ")");
   } else {
     Operand& start = range[0];
     Operand& limit = range[1];
@@ -75,12 +76,14 @@ void Lowering::numeric_for(const Statement& loop) {
     }
     if (!has_fixed_step) {
       pinned = temporary_name();
-      emit("local ", pinned, " if ", step.text, "==0 then ", pinned, ",", start.text, ",", limit.text, ",", step.text, "=", start.text, ",1,", limit.text, "<=", start.text, " and 1/0 or 0,1 end ");
+      emit("local ", pinned, " if ", step.text, "==0 then ", pinned, ",", start.text, ",", limit.text, ",",
+           step.text, "=", start.text, ",1,", limit.text, "<=", start.text, " and 1/0 or 0,1 end ");
     }
     if (loop.is_prepaid) prepay(loop, start, limit, step.facts.low);
     // A whole start may still be a Lua float, and would make the variable one.
     const bool counts_whole = start.facts.is_whole() && step.facts.is_whole() && !loop.values[0]->is_constant;
-    header = joined("=", counts_whole ? start.take(precedence::kBitOr) + "|0" : start.text, ",", limit.text, ",", step.text);
+    header = joined("=", counts_whole ? start.take(precedence::kBitOr) + "|0" : start.text, ",", limit.text,
+                    ",", step.text);
   }
 
   const BlockScope scope(*this, frame_.locals > locals ? 1 : 0);
@@ -100,21 +103,27 @@ void Lowering::prepay(const Statement& loop, const Operand& start, const Operand
   const double cycles_per_unit = std::ceil(loop.cycles_per_turn / stride * 256) / 256;
   emit(line_mark(loop.line));
   if (low.facts.constant() && high.facts.constant()) {
-    if (high.facts.low >= low.facts.low) charge(number_literal((high.facts.low - low.facts.low + stride) * cycles_per_unit), true);
+    if (high.facts.low >= low.facts.low)
+      charge(number_literal((high.facts.low - low.facts.low + stride) * cycles_per_unit), true);
     return;
   }
-  const std::string offset = low.facts.constant() ? number_literal(stride - low.facts.low) : joined(number_literal(stride), "-", low.text);
+  const std::string offset = low.facts.constant() ? number_literal(stride - low.facts.low)
+                                                  : joined(number_literal(stride), "-", low.text);
   emit("if ", high.text, ">=", low.text, " then ");
-  charge(joined("(", high.text, offset == "0" ? "" : "+", offset == "0" ? "" : offset, ")*", number_literal(cycles_per_unit)), true);
+  charge(joined("(", high.text, offset == "0" ? "" : "+", offset == "0" ? "" : offset, ")*",
+                number_literal(cycles_per_unit)),
+         true);
   emit("end ");
 }
 
 void Lowering::generic_for(const Statement& loop) {
   const Expression& source = *loop.values[0];
-  const bool is_simple_call = loop.values.size() == 1 && source.kind == Expression::Kind::kCall && source.list.size() == 1;
+  const bool is_simple_call =
+      loop.values.size() == 1 && source.kind == Expression::Kind::kCall && source.list.size() == 1;
   const Builtin* builtin = is_simple_call && !is_compact() ? tree_.builtin_of(*source.left) : nullptr;
   const Intrinsic iterator = builtin != nullptr ? builtin->intrinsic : Intrinsic::kNone;
-  if (iterator == Intrinsic::kAll && loop.variables.size() == 1) return all_loop(loop, lower(*source.list[0]));
+  if (iterator == Intrinsic::kAll && loop.variables.size() == 1)
+    return all_loop(loop, lower(*source.list[0]));
   if (!tree_.has_iterator_metamethods && loop.variables.size() <= 2) {
     if (iterator == Intrinsic::kIpairs) return ipairs_loop(loop, lower(*source.list[0]));
     if (iterator == Intrinsic::kPairs) return pairs_loop(loop, lower(*source.list[0]));
@@ -146,9 +155,11 @@ void Lowering::all_loop(const Statement& loop, Operand subject) {
   const std::string last = temporary_name();
   const std::string item = declare(*loop.variables[0]);
   const std::string advance = joined(at, "=", at, "+1 ", item, "=", list, "[", at, "] ");
-  emit(line_mark(loop.line), "if ", list, " and #", list, ">0 then local ", at, ",", last, "=1 while true do local ", item, "=", list, "[", at, "] ");
+  emit(line_mark(loop.line), "if ", list, " and #", list, ">0 then local ", at, ",", last,
+       "=1 while true do local ", item, "=", list, "[", at, "] ");
   emit("if ", item, "==", last, " then ", advance, "end ");
-  emit("if ", item, "==nil then while ", item, "==nil and ", at, "<#", list, " do ", advance, "end if ", item, "==nil then break end end ");
+  emit("if ", item, "==nil then while ", item, "==nil and ", at, "<#", list, " do ", advance, "end if ", item,
+       "==nil then break end end ");
   emit(last, "=", item, " ");
   loop_body(loop, false);
   emit("end end ");
@@ -160,7 +171,8 @@ void Lowering::ipairs_loop(const Statement& loop, Operand subject) {
   frame_.locals += kLoopState;
   const std::string at = declare(*loop.variables[0]);
   const std::string item = loop.variables.size() > 1 ? declare(*loop.variables[1]) : temporary_name();
-  emit(line_mark(loop.line), "for ", at, "=1,32767 do local ", item, "=", subject.text, "[", at, "] if ", item, "==nil then break end ");
+  emit(line_mark(loop.line), "for ", at, "=1,32767 do local ", item, "=", subject.text, "[", at, "] if ",
+       item, "==nil then break end ");
   loop_body(loop, false);
   emit("end ");
 }
@@ -172,14 +184,17 @@ void Lowering::pairs_loop(const Statement& loop, Operand subject) {
   const std::string count = temporary_name();
   const std::string is_raw = temporary_name();
   frame_.effects += 1;
-  emit(line_mark(loop.line), "local ", table, ",", keys, ",", count, ",", is_raw, "=", helper::kKeys, "(", subject.take(), ") ");
+  emit(line_mark(loop.line), "local ", table, ",", keys, ",", count, ",", is_raw, "=", helper::kKeys, "(",
+       subject.take(), ") ");
   const BlockScope scope(*this, 2);
   frame_.locals += kLoopState;
   const std::string at = temporary_name();
   const std::string key = declare(*loop.variables[0]);
   const std::string item = loop.variables.size() > 1 ? declare(*loop.variables[1]) : temporary_name();
-  emit("for ", at, "=1,1<<30 do local ", key, "=", at, " if ", keys, " then ", key, "=", keys, "[", at, "] end local ", item);
-  if (tree_.has_metatables) emit(" if ", is_raw, " then ", item, "=", helper::kRawGet, "(", table, ",", key, ") else ", item);
+  emit("for ", at, "=1,1<<30 do local ", key, "=", at, " if ", keys, " then ", key, "=", keys, "[", at,
+       "] end local ", item);
+  if (tree_.has_metatables)
+    emit(" if ", is_raw, " then ", item, "=", helper::kRawGet, "(", table, ",", key, ") else ", item);
   emit("=", table, "[", key, "] ", tree_.has_metatables ? "end " : "");
   emit("if ", item, "~=nil then ");
   loop_body(loop, false);

@@ -34,7 +34,8 @@ void Lowering::statement(const Statement& statement) {
   start_line(statement.line);
   if (statement.cycles_before > 0) charge(std::to_string(statement.cycles_before), false);
   cover(statement);
-  if (statement.kind == StatementKind::kLocal || statement.kind == StatementKind::kLocalFunction) return local(statement);
+  if (statement.kind == StatementKind::kLocal || statement.kind == StatementKind::kLocalFunction)
+    return local(statement);
   if (statement.kind == StatementKind::kLabel) {
     emit(line_mark(statement.line), "::", generated_name(statement.label->id), ":: ");
     if (statement.label->is_loop) charge(std::to_string(statement.cycles_per_turn), true);
@@ -55,15 +56,24 @@ void Lowering::statement(const Statement& statement) {
 
 void Lowering::plain_statement(const Statement& statement) {
   switch (statement.kind) {
-    case StatementKind::kAssign: return assignment(statement);
-    case StatementKind::kCompoundAssign: return compound_assignment(statement);
-    case StatementKind::kIf: return if_statement(statement);
-    case StatementKind::kWhile: return while_loop(statement);
-    case StatementKind::kRepeat: return repeat_loop(statement);
-    case StatementKind::kNumericFor: return numeric_for(statement);
-    case StatementKind::kGenericFor: return generic_for(statement);
-    case StatementKind::kBreak: return emit("break ");
-    case StatementKind::kGoto: return emit("goto ", generated_name(statement.label->id), " ");
+    case StatementKind::kAssign:
+      return assignment(statement);
+    case StatementKind::kCompoundAssign:
+      return compound_assignment(statement);
+    case StatementKind::kIf:
+      return if_statement(statement);
+    case StatementKind::kWhile:
+      return while_loop(statement);
+    case StatementKind::kRepeat:
+      return repeat_loop(statement);
+    case StatementKind::kNumericFor:
+      return numeric_for(statement);
+    case StatementKind::kGenericFor:
+      return generic_for(statement);
+    case StatementKind::kBreak:
+      return emit("break ");
+    case StatementKind::kGoto:
+      return emit("goto ", generated_name(statement.label->id), " ");
     case StatementKind::kDo:
       emit("do ");
       block(statement.blocks[0]);
@@ -82,7 +92,8 @@ void Lowering::plain_statement(const Statement& statement) {
 }
 
 void Lowering::cover(const Statement& statement) {
-  if (covered_lines_ == nullptr || statement.line > tree_.cart_lines || statement.line == last_covered_line_) return;
+  if (covered_lines_ == nullptr || statement.line > tree_.cart_lines || statement.line == last_covered_line_)
+    return;
   if (statement.kind == StatementKind::kLabel || statement.kind == StatementKind::kDo) return;
   last_covered_line_ = statement.line;
   const auto [entry, is_new] = coverage_indices_.emplace(statement.line, covered_lines_->size());
@@ -91,7 +102,8 @@ void Lowering::cover(const Statement& statement) {
 }
 
 bool Lowering::needs_spill(const Variable& variable) const {
-  return variable.attribute != "close" && (frame_.locals >= kMostCartLocals || (variable.is_captured && captured_ >= kMostCapturedLocals));
+  return variable.attribute != "close" &&
+         (frame_.locals >= kMostCartLocals || (variable.is_captured && captured_ >= kMostCapturedLocals));
 }
 
 void Lowering::local(const Statement& statement) {
@@ -110,7 +122,10 @@ void Lowering::local(const Statement& statement) {
     const std::string name = variable->is_hoisted ? name_of(*variable) : declare(*variable);
     targets.append(targets.empty() ? "" : ",").append(name);
     const bool is_fresh = !variable->is_hoisted && variable->spill_table == 0;
-    if (is_fresh) fresh.append(fresh.empty() ? "" : ",").append(name).append(variable->attribute == "close" ? "<close> " : "");
+    if (is_fresh)
+      fresh.append(fresh.empty() ? "" : ",")
+          .append(name)
+          .append(variable->attribute == "close" ? "<close> " : "");
     are_all_fresh &= is_fresh;
   }
 
@@ -118,17 +133,21 @@ void Lowering::local(const Statement& statement) {
   const int locals = frame_.locals;
   std::vector<Operand> values;
   lower_list(values, statement.values);
-  if (are_all_fresh && statement.kind == StatementKind::kLocal && (frame_.locals == locals || frame_.locals <= kFewLocals)) {
+  if (are_all_fresh && statement.kind == StatementKind::kLocal &&
+      (frame_.locals == locals || frame_.locals <= kFewLocals)) {
     if (values.size() == 1 && values[0].scratch != 0 && statement.variables.size() == 1) {
       Variable& variable = *statement.variables[0];
       map_.origins[values[0].scratch] = map_.origins[variable.id];
       variable.id = values[0].scratch;
       return;
     }
-    return emit(line_mark(statement.line), "local ", fresh, values.empty() ? "" : "=", comma_list(values), " ");
+    return emit(line_mark(statement.line), "local ", fresh, values.empty() ? "" : "=", comma_list(values),
+                " ");
   }
-  frame_.text.insert(position, joined(fresh.empty() ? "" : "local ", fresh, frame_.locals > locals ? " do " : " "));
-  emit(line_mark(statement.line), targets, "=", values.empty() ? "nil" : comma_list(values), frame_.locals > locals ? " end " : " ");
+  frame_.text.insert(position,
+                     joined(fresh.empty() ? "" : "local ", fresh, frame_.locals > locals ? " do " : " "));
+  emit(line_mark(statement.line), targets, "=", values.empty() ? "nil" : comma_list(values),
+       frame_.locals > locals ? " end " : " ");
   frame_.locals = locals;
 }
 
@@ -155,19 +174,23 @@ void Lowering::assignment(const Statement& statement) {
       targets.push_back(variable(*target));
     }
   }
-  emit(line_mark(statement.line), ";", comma_list(targets), "=", comma_list(std::span(operands).subspan(used)), " ");
+  emit(line_mark(statement.line), ";", comma_list(targets), "=",
+       comma_list(std::span(operands).subspan(used)), " ");
 }
 
 void Lowering::compound_assignment(const Statement& statement) {
   const Expression& target = *statement.targets[0];
   const Expression& operation = *statement.values[0];
-  if (target.kind == Expression::Kind::kVariable) return assign(variable(target), lower(operation, Use::kUnwrapped));
+  if (target.kind == Expression::Kind::kVariable)
+    return assign(variable(target), lower(operation, Use::kUnwrapped));
 
   Operand object = lower(*target.left);
   Operand key = lower_after({&object, 1}, *target.right, Use::kValue, false);
-  const Expression& operand = operation.kind == Expression::Kind::kConcat ? *operation.list[1] : *operation.right;
+  const Expression& operand =
+      operation.kind == Expression::Kind::kConcat ? *operation.list[1] : *operation.right;
   for (Operand* part : {&object, &key}) {
-    const bool is_steady = part->timing == Timing::kFixed && (part->is_register || part->origin->kind == Expression::Kind::kString);
+    const bool is_steady = part->timing == Timing::kFixed &&
+                           (part->is_register || part->origin->kind == Expression::Kind::kString);
     if (!is_steady) own(*part);
   }
   std::array<Operand, 2> operands = {index(object, key, target)};
@@ -177,14 +200,16 @@ void Lowering::compound_assignment(const Statement& statement) {
     return assign(place, concatenation(operands, operation));
   }
   operands[1] = lower_after({operands.data(), 1}, operand, Use::kUnwrapped, false);
-  assign(place, arithmetic(operation.operation, std::move(operands[0]), std::move(operands[1]), operation.line));
+  assign(place,
+         arithmetic(operation.operation, std::move(operands[0]), std::move(operands[1]), operation.line));
 }
 
 // `value` may be unwrapped. A register is checked in place, which saves a move.
 void Lowering::assign(Operand target, Operand value) {
   if (!target.is_register || is_compact()) value = wrapped(std::move(value));
   emit(line_mark(frame_.statement_line), ";", target.text, "=", value.text, " ");
-  if (!value.facts.is_wrapped()) check_range(target.text, value.facts, joined(helper::kWrap, "(", target.text, ")"));
+  if (!value.facts.is_wrapped())
+    check_range(target.text, value.facts, joined(helper::kWrap, "(", target.text, ")"));
 }
 
 // A chain of `and`s whose parts need statements becomes nested ifs, so that no boolean is stored.
@@ -193,7 +218,8 @@ Lowering::Test Lowering::test(const Expression& condition) {
   std::vector<const Expression*> conjuncts;
   const Expression* rest = &condition;
   while (rest->kind == Expression::Kind::kParen) rest = rest->left;
-  for (; rest->kind == Expression::Kind::kAnd && conjuncts.size() < kMostConjuncts; rest = rest->left) conjuncts.push_back(rest->right);
+  for (; rest->kind == Expression::Kind::kAnd && conjuncts.size() < kMostConjuncts; rest = rest->left)
+    conjuncts.push_back(rest->right);
   conjuncts.push_back(rest);
 
   Test result;
@@ -201,7 +227,8 @@ Lowering::Test Lowering::test(const Expression& condition) {
   for (; !conjuncts.empty(); conjuncts.pop_back()) {
     Operand part = lower(*conjuncts.back());
     if (!frame_.text.empty() && !result.condition.empty()) {
-      result.before += joined(line_mark(frame_.statement_line), "if ", std::exchange(result.condition, {}), " then ");
+      result.before +=
+          joined(line_mark(frame_.statement_line), "if ", std::exchange(result.condition, {}), " then ");
       ++result.open_ifs;
       ++added_depth_;
     }
@@ -237,7 +264,8 @@ void Lowering::if_statement(const Statement& statement) {
       const bool needs_block = is_else || !next.before.empty();
       open_ifs = is_else ? 0 : next.open_ifs + 1;
       open_blocks = open_ifs + (needs_block ? 1 : 0);
-      emit(needs_block ? "do " : "", next.before, mark, is_else ? "" : joined("if ", next.condition, " then "));
+      emit(needs_block ? "do " : "", next.before, mark,
+           is_else ? "" : joined("if ", next.condition, " then "));
     }
     // A label may be jumped to past locals only while it ends its block.
     const Block& body = statement.blocks[clause];

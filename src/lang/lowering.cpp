@@ -27,7 +27,11 @@ constexpr std::array<std::string_view, 2> kBoundValues = {"-0x1.0000000000001p15
 }  // namespace
 
 Lowering::BlockScope::BlockScope(Lowering& lowering, int added_depth)
-    : lowering_(lowering), locals_(lowering.frame_.locals), captured_(lowering.captured_), added_depth_(lowering.added_depth_), spill_table_(std::exchange(lowering.frame_.spill_table, 0)) {
+    : lowering_(lowering),
+      locals_(lowering.frame_.locals),
+      captured_(lowering.captured_),
+      added_depth_(lowering.added_depth_),
+      spill_table_(std::exchange(lowering.frame_.spill_table, 0)) {
   lowering.added_depth_ += added_depth;
 }
 
@@ -38,7 +42,8 @@ Lowering::BlockScope::~BlockScope() {
   lowering_.added_depth_ = added_depth_;
 }
 
-Lowering::Lowering(Tree& tree, DebugMap& map, std::vector<int>* covered_lines) : tree_(tree), map_(map), covered_lines_(covered_lines), labels_(static_cast<int>(tree.labels.size())) {
+Lowering::Lowering(Tree& tree, DebugMap& map, std::vector<int>* covered_lines)
+    : tree_(tree), map_(map), covered_lines_(covered_lines), labels_(static_cast<int>(tree.labels.size())) {
   map_.origins.reserve(tree.expressions.size() / 2 + 1);
   map_.origins.emplace_back();
 }
@@ -72,8 +77,10 @@ std::string Lowering::chunk() {
 }
 
 Operand Lowering::function(const Function& function) {
-  Frame outer = std::exchange(frame_, Frame{.function = &function, .locals = static_cast<int>(kBoundNames.size())});
-  std::string text = line_mark(function.line) + kFunctionMark + std::to_string(function_names_.size()) + kMarkEnd + "function(";
+  Frame outer =
+      std::exchange(frame_, Frame{.function = &function, .locals = static_cast<int>(kBoundNames.size())});
+  std::string text = line_mark(function.line) + kFunctionMark + std::to_string(function_names_.size()) +
+                     kMarkEnd + "function(";
   function_names_.push_back(&function == tree_.main ? "main chunk" : function.name);
   {
     const BlockScope scope(*this);
@@ -87,7 +94,8 @@ Operand Lowering::function(const Function& function) {
   // A bound that is used often is worth a register.
   for (const Bound which : {kLowBound, kHighBound}) {
     const int weight = frame_.bound_weights[which];
-    if (weight > 0) text += joined("local ", kBoundNames[which], weight > 1 ? "=" : "<const> =", kBoundValues[which], " ");
+    if (weight > 0)
+      text += joined("local ", kBoundNames[which], weight > 1 ? "=" : "<const> =", kBoundValues[which], " ");
   }
   text.append(frame_.text).append("end");
   frame_ = std::move(outer);
@@ -96,7 +104,8 @@ Operand Lowering::function(const Function& function) {
 }
 
 bool Lowering::is_compact() const {
-  return is_lua54() || frame_.compact_lists > 0 || frame_.locals > kMostLocalsWithTemporaries || added_depth_ > kMostAddedDepth;
+  return is_lua54() || frame_.compact_lists > 0 || frame_.locals > kMostLocalsWithTemporaries ||
+         added_depth_ > kMostAddedDepth;
 }
 
 void Lowering::start_line(int line) {
@@ -127,7 +136,8 @@ std::string Lowering::resolve_marks(std::string_view text) {
     lua += '\n';
     map_.lines.push_back(*mark == kLineMark ? number : map_.lines.back());
     if (*mark == kFunctionMark && !function_names_[number].empty()) {
-      map_.functions.emplace_hint(map_.functions.end(), map_.lines.size(), utf8_from_p8scii(function_names_[number]));
+      map_.functions.emplace_hint(map_.functions.end(), map_.lines.size(),
+                                  utf8_from_p8scii(function_names_[number]));
     }
   }
   return lua;
@@ -140,7 +150,9 @@ int Lowering::new_origin(const Expression* origin) {
     const bool is_local = origin->variable->scope == Variable::Scope::kLocal;
     named = {is_local ? Origin::Kind::kLocal : Origin::Kind::kGlobal, std::string(origin->variable->name)};
   } else if (origin != nullptr && origin->kind == Expression::Kind::kIndex) {
-    named = {Origin::Kind::kField, std::string(origin->right->kind == Expression::Kind::kString ? origin->right->text.substr(0, 64) : "?")};
+    named = {Origin::Kind::kField,
+             std::string(origin->right->kind == Expression::Kind::kString ? origin->right->text.substr(0, 64)
+                                                                          : "?")};
   }
   return static_cast<int>(map_.origins.size()) - 1;
 }
@@ -164,9 +176,12 @@ std::string Lowering::declare(Variable& variable) {
 std::string Lowering::name_of(const Variable& variable) const {
   if (variable.scope == Variable::Scope::kEnvironment) return "_ENV";
   if (variable.scope == Variable::Scope::kGlobal) {
-    return is_lua_name(variable.name) ? std::string(variable.name) : joined("_ENV[", string_literal(variable.name), "]");
+    return is_lua_name(variable.name) ? std::string(variable.name)
+                                      : joined("_ENV[", string_literal(variable.name), "]");
   }
-  return variable.spill_table == 0 ? generated_name(variable.id) : joined(generated_name(variable.spill_table), ".", generated_name(variable.id));
+  return variable.spill_table == 0
+             ? generated_name(variable.id)
+             : joined(generated_name(variable.spill_table), ".", generated_name(variable.id));
 }
 
 std::string Lowering::bound(Bound which) {
@@ -181,7 +196,11 @@ std::string Lowering::copy_into_temporary(Operand& operand) {
   std::string statement = joined(line_mark(frame_.statement_line), "local ", name, "=", operand.text, " ");
   ++frame_.locals;
   frame_.effects += operand.timing == Timing::kEffect ? 1 : 0;
-  operand = {.text = std::move(name), .facts = operand.facts, .is_register = true, .scratch = id, .origin = operand.origin};
+  operand = {.text = std::move(name),
+             .facts = operand.facts,
+             .is_register = true,
+             .scratch = id,
+             .origin = operand.origin};
   return statement;
 }
 
@@ -197,7 +216,8 @@ void Lowering::own(Operand& operand) {
 
 // Call before evaluating `later` while `earlier` is still to be evaluated.
 void Lowering::keep_order(Operand& earlier, const Operand& later) {
-  const bool interfere = std::min(earlier.timing, later.timing) >= Timing::kRead && std::max(earlier.timing, later.timing) == Timing::kEffect;
+  const bool interfere = std::min(earlier.timing, later.timing) >= Timing::kRead &&
+                         std::max(earlier.timing, later.timing) == Timing::kEffect;
   if (interfere) hold(earlier);
 }
 
@@ -208,12 +228,14 @@ void Lowering::hold_both(Operand& a, Operand& b) {
 
 // Statements for a later operand were emitted from `position`. Evaluates ahead of them those earlier
 // operands that they could affect, or that could affect them.
-void Lowering::settle(std::span<Operand> earlier, size_t position, bool had_effects, bool registers_read_late) {
+void Lowering::settle(std::span<Operand> earlier, size_t position, bool had_effects,
+                      bool registers_read_late) {
   size_t count = earlier.size();
   while (!had_effects && count > 0 && earlier[count - 1].timing != Timing::kEffect) --count;
   std::string statements;
   for (Operand& operand : earlier.first(count)) {
-    if (operand.timing != Timing::kFixed && !(operand.is_register && registers_read_late)) statements += copy_into_temporary(operand);
+    if (operand.timing != Timing::kFixed && !(operand.is_register && registers_read_late))
+      statements += copy_into_temporary(operand);
   }
   frame_.text.insert(position, statements);
 }
@@ -224,7 +246,8 @@ void Lowering::charge(std::string_view cycles, bool is_checked) {
   } else if (frame_.locals > kMostLocalsWithTemporaries) {
     emit(kCounter, "=", kCounter, "-", cycles, " if ", kCounter, "<0 then ", helper::kTick, "()end ");
   } else {
-    emit("do local _0=", kCounter, "-", cycles, " ", kCounter, "=_0 if _0<0 then ", helper::kTick, "()end end ");
+    emit("do local _0=", kCounter, "-", cycles, " ", kCounter, "=_0 if _0<0 then ", helper::kTick,
+         "()end end ");
   }
 }
 

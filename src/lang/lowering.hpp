@@ -89,8 +89,10 @@ class Lowering {
 
   // Expressions: lower_expressions.cpp
   Operand lower(const Expression& expression, Use use = Use::kValue);
-  Operand lower_after(std::span<Operand> earlier, const Expression& expression, Use use, bool registers_read_late);
-  void lower_list(std::vector<Operand>& operands, std::span<Expression* const> expressions, Use use = Use::kValue);
+  Operand lower_after(std::span<Operand> earlier, const Expression& expression, Use use,
+                      bool registers_read_late);
+  void lower_list(std::vector<Operand>& operands, std::span<Expression* const> expressions,
+                  Use use = Use::kValue);
   Operand unwrapped(const Expression& expression);
   Operand leaf(const Expression& expression);
   Operand extend(const Expression& expression, Operand left);

@@ -14,7 +14,8 @@ std::string Operand::take(int least) { return level >= least ? std::move(text) :
 Operand constant(double value) {
   const bool is_console_number = value >= kLeastNumber && value <= kGreatestNumber;
   return {.text = number_literal(value),
-          .facts = is_console_number ? Facts::exactly(Fixed::from_double(value)) : Facts::number(value, value, 16),
+          .facts =
+              is_console_number ? Facts::exactly(Fixed::from_double(value)) : Facts::number(value, value, 16),
           .level = value < 0 ? precedence::kUnary : precedence::kLiteral,
           .is_register = true};
 }
@@ -36,7 +37,8 @@ std::string number_literal(double value) {
   std::array<char, 32> digits{};
   const auto whole = static_cast<int64_t>(value);
   char* const last = digits.data() + digits.size();
-  return {digits.data(), static_cast<double>(whole) == value ? std::to_chars(digits.data(), last, whole).ptr : std::to_chars(digits.data(), last, value).ptr};
+  return {digits.data(), static_cast<double>(whole) == value ? std::to_chars(digits.data(), last, whole).ptr
+                                                             : std::to_chars(digits.data(), last, value).ptr};
 }
 
 std::string string_literal(std::string_view value) {
@@ -55,8 +57,12 @@ std::string string_literal(std::string_view value) {
 
 bool is_lua_name(std::string_view text) {
   const auto is_digit = [](char character) { return character >= '0' && character <= '9'; };
-  const auto is_part = [&](char character) { return ((character | 0x20) >= 'a' && (character | 0x20) <= 'z') || character == '_' || is_digit(character); };
-  if (text.empty() || is_digit(text[0]) || (text.size() > 1 && text[0] == '_' && is_digit(text[1]))) return false;
+  const auto is_part = [&](char character) {
+    return ((character | 0x20) >= 'a' && (character | 0x20) <= 'z') || character == '_' ||
+           is_digit(character);
+  };
+  if (text.empty() || is_digit(text[0]) || (text.size() > 1 && text[0] == '_' && is_digit(text[1])))
+    return false;
   return std::all_of(text.begin(), text.end(), is_part) && !is_keyword(text);
 }
 

@@ -35,8 +35,12 @@ Operand infix(Operand a, std::string_view sign, precedence::Level level, Operand
 Operand prefix(std::string_view sign, Operand a, const Facts& facts);
 
 // Shorthands for a step on the way to a result, whose facts the caller then sets.
-inline Operand times(Operand a, double factor) { return infix(std::move(a), "*", precedence::kProduct, constant(factor), {}); }
-inline Operand floor_divided(Operand a, double divisor) { return infix(std::move(a), "//", precedence::kProduct, constant(divisor), {}); }
+inline Operand times(Operand a, double factor) {
+  return infix(std::move(a), "*", precedence::kProduct, constant(factor), {});
+}
+inline Operand floor_divided(Operand a, double divisor) {
+  return infix(std::move(a), "//", precedence::kProduct, constant(divisor), {});
+}
 inline Operand with_facts(Operand a, const Facts& facts) {
   a.facts = facts;
   return a;

@@ -10,12 +10,18 @@ namespace {
 // 0 for a token that is no binary operator.
 int binding_of(const Token& token) {
   switch (token.kind) {
-    case TokenKind::kOr: return precedence::kOr;
-    case TokenKind::kAnd: return precedence::kAnd;
-    case TokenKind::kComparison: return precedence::kComparison;
-    case TokenKind::kConcat: return precedence::kConcat;
-    case TokenKind::kArithmetic: return precedence::of(token.operation);
-    default: return 0;
+    case TokenKind::kOr:
+      return precedence::kOr;
+    case TokenKind::kAnd:
+      return precedence::kAnd;
+    case TokenKind::kComparison:
+      return precedence::kComparison;
+    case TokenKind::kConcat:
+      return precedence::kConcat;
+    case TokenKind::kArithmetic:
+      return precedence::of(token.operation);
+    default:
+      return 0;
   }
 }
 
@@ -29,7 +35,9 @@ Expression::Kind binary_kind(TokenKind kind) {
 
 Expression* Parser::add(Expression expression) {
   expression.has_call = expression.is_call();
-  const auto include = [&](const Expression* part) { expression.has_call |= part != nullptr && part->has_call; };
+  const auto include = [&](const Expression* part) {
+    expression.has_call |= part != nullptr && part->has_call;
+  };
   include(expression.left);
   include(expression.right);
   for (const Expression* item : expression.list) include(item);
@@ -37,7 +45,9 @@ Expression* Parser::add(Expression expression) {
   return &tree_.expressions.emplace_back(expression);
 }
 
-std::span<Expression* const> Parser::keep(std::vector<Expression*> list) { return tree_.lists.emplace_back(std::move(list)); }
+std::span<Expression* const> Parser::keep(std::vector<Expression*> list) {
+  return tree_.lists.emplace_back(std::move(list));
+}
 
 // expression = prefixed {operator expression}, taking operators that bind tighter than `limit`
 Expression* Parser::expression(int limit) {
@@ -50,7 +60,12 @@ Expression* Parser::expression(int limit) {
     }
     const Token& sign = *token_++;
     Expression* right = expression(binding == precedence::kPower ? precedence::kUnary : binding);
-    left = add({.kind = binary_kind(sign.kind), .operation = sign.operation, .line = sign.line, .text = sign.text == "!=" ? "~=" : sign.text, .left = left, .right = right});
+    left = add({.kind = binary_kind(sign.kind),
+                .operation = sign.operation,
+                .line = sign.line,
+                .text = sign.text == "!=" ? "~=" : sign.text,
+                .left = left,
+                .right = right});
   }
   return left;
 }
@@ -77,7 +92,8 @@ Expression* Parser::prefixed() {
   } else if (is_arithmetic && (token_->text == "-" || token_->text == "~")) {
     result.kind = Expression::Kind::kUnary;
     result.operation = token_->text == "-" ? Arithmetic::kNegate : Arithmetic::kNot;
-  } else if (at(TokenKind::kAt) || at(TokenKind::kDollar) || (is_arithmetic && token_->text == "%" && is_console())) {
+  } else if (at(TokenKind::kAt) || at(TokenKind::kDollar) ||
+             (is_arithmetic && token_->text == "%" && is_console())) {
     result.kind = Expression::Kind::kPeek;
     result.variable = scopes_.original(is_arithmetic ? "peek2" : at(TokenKind::kAt) ? "peek" : "peek4");
   } else {
@@ -93,7 +109,10 @@ Expression* Parser::simple() {
   switch (first.kind) {
     case TokenKind::kNumber:
       ++token_;
-      return add({.kind = is_console() ? Expression::Kind::kNumber : Expression::Kind::kLiteral, .line = first.line, .number = first.number, .text = first.text});
+      return add({.kind = is_console() ? Expression::Kind::kNumber : Expression::Kind::kLiteral,
+                  .line = first.line,
+                  .number = first.number,
+                  .text = first.text});
     case TokenKind::kNil:
     case TokenKind::kTrue:
     case TokenKind::kFalse:
@@ -103,15 +122,19 @@ Expression* Parser::simple() {
       ++token_;
       return string_literal(first.value, first.line);
     case TokenKind::kEllipsis:
-      if (!scopes_.function().is_vararg) throw SyntaxFault{line(), "cannot use '...' outside a vararg function"};
+      if (!scopes_.function().is_vararg)
+        throw SyntaxFault{line(), "cannot use '...' outside a vararg function"};
       ++token_;
       return add({.kind = Expression::Kind::kVararg, .line = first.line});
     case TokenKind::kFunction:
       ++token_;
       return function_body({}, false, first);
-    case TokenKind::kOpenBrace: return table();
-    case TokenKind::kQuestion: return print_shorthand();
-    default: return suffixed();
+    case TokenKind::kOpenBrace:
+      return table();
+    case TokenKind::kQuestion:
+      return print_shorthand();
+    default:
+      return suffixed();
   }
 }
 
@@ -131,12 +154,18 @@ Expression* Parser::suffixed() {
     if (accept(TokenKind::kDot)) {
       result = field(result, expect_name(), suffix.line);
     } else if (accept(TokenKind::kOpenBracket)) {
-      result = add({.kind = Expression::Kind::kIndex, .line = suffix.line, .left = result, .right = expression()});
+      result =
+          add({.kind = Expression::Kind::kIndex, .line = suffix.line, .left = result, .right = expression()});
       expect_closing(TokenKind::kCloseBracket, "]", suffix);
     } else if (accept(TokenKind::kColon)) {
-      result = add({.kind = Expression::Kind::kMethodCall, .line = suffix.line, .text = expect_name(), .left = result, .list = call_arguments()});
+      result = add({.kind = Expression::Kind::kMethodCall,
+                    .line = suffix.line,
+                    .text = expect_name(),
+                    .left = result,
+                    .list = call_arguments()});
     } else if (at(TokenKind::kOpenParen) || at(TokenKind::kOpenBrace) || at(TokenKind::kString)) {
-      result = add({.kind = Expression::Kind::kCall, .line = suffix.line, .left = result, .list = call_arguments()});
+      result = add(
+          {.kind = Expression::Kind::kCall, .line = suffix.line, .left = result, .list = call_arguments()});
     } else {
       return result;
     }
@@ -146,10 +175,13 @@ Expression* Parser::suffixed() {
 Expression* Parser::name_reference(std::string_view name, int name_line) {
   Variable* variable = scopes_.find_local(name);
   if (variable == nullptr) {
-    if (const Builtin* builtin = scopes_.global(name)->builtin; builtin != nullptr && builtin->is(Builtin::kPaces)) ++pacing_names_;
+    if (const Builtin* builtin = scopes_.global(name)->builtin;
+        builtin != nullptr && builtin->is(Builtin::kPaces))
+      ++pacing_names_;
     Variable* environment = scopes_.find_local("_ENV");
     if (environment != nullptr && environment->scope == Variable::Scope::kLocal) {
-      return field(add({.kind = Expression::Kind::kVariable, .line = name_line, .variable = environment}), name, name_line);
+      return field(add({.kind = Expression::Kind::kVariable, .line = name_line, .variable = environment}),
+                   name, name_line);
     }
     variable = scopes_.global(name);
   }
@@ -158,7 +190,10 @@ Expression* Parser::name_reference(std::string_view name, int name_line) {
 }
 
 Expression* Parser::field(Expression* object, std::string_view name, int field_line) {
-  return add({.kind = Expression::Kind::kIndex, .line = field_line, .left = object, .right = string_literal(name, field_line)});
+  return add({.kind = Expression::Kind::kIndex,
+              .line = field_line,
+              .left = object,
+              .right = string_literal(name, field_line)});
 }
 
 Expression* Parser::string_literal(std::string_view value, int string_line) {
@@ -170,7 +205,10 @@ Expression* Parser::print_shorthand() {
   const int first_line = (token_++)->line;
   Expression* print = name_reference("print", first_line);
   const bool has_arguments = line() == first_line && !at_block_end();
-  return add({.kind = Expression::Kind::kCall, .line = first_line, .left = print, .list = has_arguments ? keep(expression_list()) : keep({})});
+  return add({.kind = Expression::Kind::kCall,
+              .line = first_line,
+              .left = print,
+              .list = has_arguments ? keep(expression_list()) : keep({})});
 }
 
 // arguments = "(" [expressions] ")" | table | string
@@ -200,7 +238,9 @@ Expression* Parser::table() {
       token_ += 2;
     }
     Expression* value = expression();
-    if (key != nullptr && key->kind == Expression::Kind::kString && value->kind == Expression::Kind::kFunction) value->function->name = key->text;
+    if (key != nullptr && key->kind == Expression::Kind::kString &&
+        value->kind == Expression::Kind::kFunction)
+      value->function->name = key->text;
     items.insert(items.end(), {key, value});
     if (!accept(TokenKind::kComma) && !accept(TokenKind::kSemicolon)) break;
   }

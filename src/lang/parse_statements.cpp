@@ -16,7 +16,9 @@ void name_function(const Expression& value, std::string_view name) {
 
 }  // namespace
 
-bool Parser::at_block_end() const { return closes_block(token_->kind) || (only_line_ != 0 && line() != only_line_); }
+bool Parser::at_block_end() const {
+  return closes_block(token_->kind) || (only_line_ != 0 && line() != only_line_);
+}
 
 // With `only_line`, the statements that start on that line.
 Block Parser::statements(int only_line) {
@@ -38,20 +40,30 @@ Block Parser::block(bool is_loop, int only_line) {
   return body;
 }
 
-Statement& Parser::new_statement(Statement::Kind kind) { return tree_.statements.emplace_back(Statement{.kind = kind, .line = line()}); }
+Statement& Parser::new_statement(Statement::Kind kind) {
+  return tree_.statements.emplace_back(Statement{.kind = kind, .line = line()});
+}
 
 Statement* Parser::statement() {
   const Nesting nesting(*this);
   const Token& first = *token_;
   switch (first.kind) {
-    case TokenKind::kIf: return if_statement();
-    case TokenKind::kWhile: return while_statement();
-    case TokenKind::kRepeat: return repeat_statement();
-    case TokenKind::kFor: return for_statement();
-    case TokenKind::kFunction: return function_statement();
-    case TokenKind::kLocal: return local_statement();
-    case TokenKind::kDoubleColon: return label_statement();
-    case TokenKind::kReturn: return return_statement();
+    case TokenKind::kIf:
+      return if_statement();
+    case TokenKind::kWhile:
+      return while_statement();
+    case TokenKind::kRepeat:
+      return repeat_statement();
+    case TokenKind::kFor:
+      return for_statement();
+    case TokenKind::kFunction:
+      return function_statement();
+    case TokenKind::kLocal:
+      return local_statement();
+    case TokenKind::kDoubleColon:
+      return label_statement();
+    case TokenKind::kReturn:
+      return return_statement();
     case TokenKind::kDo: {
       Statement& scope = new_statement(Statement::Kind::kDo);
       ++token_;
@@ -71,14 +83,16 @@ Statement* Parser::statement() {
       scopes_.add_goto(jump, expect_name());
       return &jump;
     }
-    default: return expression_statement();
+    default:
+      return expression_statement();
   }
 }
 
 // After a condition with no `then` or `do`: the line of its short body, or 0 where it has none.
 int Parser::short_form_line() const {
   const Token& last = token_[-1];
-  const bool is_short = is_console() && last.kind == TokenKind::kCloseParen && last.line == line() && !at(TokenKind::kEndOfText);
+  const bool is_short = is_console() && last.kind == TokenKind::kCloseParen && last.line == line() &&
+                        !at(TokenKind::kEndOfText);
   return is_short ? last.line : 0;
 }
 
@@ -159,7 +173,10 @@ void Parser::numeric_for_header(Statement& loop) {
   loop.values.push_back(expression());
   expect(TokenKind::kComma, ",");
   loop.values.push_back(expression());
-  loop.values.push_back(accept(TokenKind::kComma) ? expression() : add({.kind = Expression::Kind::kNumber, .line = loop.line, .number = {Fixed::kOne}}));
+  loop.values.push_back(
+      accept(TokenKind::kComma)
+          ? expression()
+          : add({.kind = Expression::Kind::kNumber, .line = loop.line, .number = {Fixed::kOne}}));
   add({.kind = Expression::Kind::kLoopRange, .list = loop.values, .assigned_to = loop.variables[0]});
 }
 
@@ -228,7 +245,9 @@ Statement* Parser::label_statement() {
   const std::string_view name = expect_name();
   expect(TokenKind::kDoubleColon, "::");
   const Token* next = token_;
-  while (next->kind == TokenKind::kSemicolon || (next->kind == TokenKind::kDoubleColon && next[1].kind == TokenKind::kName && next[2].kind == TokenKind::kDoubleColon)) {
+  while (next->kind == TokenKind::kSemicolon ||
+         (next->kind == TokenKind::kDoubleColon && next[1].kind == TokenKind::kName &&
+          next[2].kind == TokenKind::kDoubleColon)) {
     next += next->kind == TokenKind::kSemicolon ? 1 : 3;
   }
   scopes_.add_label(label, name, closes_block(next->kind) && next->kind != TokenKind::kUntil);
@@ -245,7 +264,8 @@ Statement* Parser::return_statement() {
 void Parser::mark_assigned(const Expression& target) {
   if (target.kind == Expression::Kind::kIndex) return;
   if (target.kind != Expression::Kind::kVariable) fail("only a variable or a field can be assigned to");
-  if (!target.variable->attribute.empty()) fail("attempt to assign to const variable '" + std::string(target.variable->name) + "'");
+  if (!target.variable->attribute.empty())
+    fail("attempt to assign to const variable '" + std::string(target.variable->name) + "'");
   target.variable->is_reassigned = true;
 }
 
@@ -259,7 +279,9 @@ Statement* Parser::expression_statement() {
     return &statement;
   }
   if (!at(TokenKind::kAssign) && !at(TokenKind::kComma)) {
-    if (!first->is_call()) throw SyntaxFault{token_[-1].line, "'=' or a call expected after '" + std::string(token_[-1].text) + "'"};
+    if (!first->is_call())
+      throw SyntaxFault{token_[-1].line,
+                        "'=' or a call expected after '" + std::string(token_[-1].text) + "'"};
     statement.kind = Statement::Kind::kCall;
     statement.values = {first};
     return &statement;
@@ -274,7 +296,8 @@ Statement* Parser::expression_statement() {
   expect(TokenKind::kAssign, "=");
   statement.values = expression_list();
   bind_values(variables, statement.values);
-  if (first->kind == Expression::Kind::kIndex && first->right->kind == Expression::Kind::kString) name_function(*statement.values[0], first->right->text);
+  if (first->kind == Expression::Kind::kIndex && first->right->kind == Expression::Kind::kString)
+    name_function(*statement.values[0], first->right->text);
   return &statement;
 }
 
@@ -284,9 +307,14 @@ void Parser::compound_assignment(Statement& statement) {
   const Token& sign = *token_++;
   Expression* value = expression();
   statement.kind = Statement::Kind::kCompoundAssign;
-  statement.values = {sign.kind == TokenKind::kConcatAssign
+  statement.values = {
+      sign.kind == TokenKind::kConcatAssign
           ? add({.kind = Expression::Kind::kConcat, .line = sign.line, .list = keep({target, value})})
-          : add({.kind = Expression::Kind::kArithmetic, .operation = sign.operation, .line = sign.line, .left = target, .right = value})};
+          : add({.kind = Expression::Kind::kArithmetic,
+                 .operation = sign.operation,
+                 .line = sign.line,
+                 .left = target,
+                 .right = value})};
   statement.values[0]->assigned_to = target->variable;
 }
 

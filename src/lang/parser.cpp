@@ -9,7 +9,8 @@ namespace hop8 {
 
 Parser::Nesting::Nesting(Parser& parser) : parser_(parser) {
   if (parser.depth_ >= limits::kSyntaxDepth) {
-    throw SyntaxFault{parser.line(), "code is nested too deeply (the limit is " + std::to_string(limits::kSyntaxDepth) + " levels)"};
+    throw SyntaxFault{parser.line(), "code is nested too deeply (the limit is " +
+                                         std::to_string(limits::kSyntaxDepth) + " levels)"};
   }
   ++parser.depth_;
 }
@@ -21,12 +22,14 @@ void Parser::parse_source(const Source& source, Parse parse) {
   std::vector<Token>& tokens = tree_.tokens.emplace_back(tokenize(source, tree_.dialect)).tokens;
   for (Token& token : tokens) token.line += lines_before_;
   if (source.spans.empty()) spans_.push_back({lines_before_ + 1, source.place(1)});
-  for (const Source::Span& span : source.spans) spans_.push_back({lines_before_ + span.first_line, span.origin});
+  for (const Source::Span& span : source.spans)
+    spans_.push_back({lines_before_ + span.first_line, span.origin});
   token_ = tokens.data();
   try {
     parse();
   } catch (const SyntaxFault& fault) {
-    throw CartError(source.place(fault.line - lines_before_), "syntax error: " + utf8_from_p8scii(fault.cause));
+    throw CartError(source.place(fault.line - lines_before_),
+                    "syntax error: " + utf8_from_p8scii(fault.cause));
   }
   lines_before_ += static_cast<int>(std::count(source.text.begin(), source.text.end(), '\n')) + 2;
 }
@@ -104,7 +107,8 @@ std::string_view Parser::expect_name() {
 void Parser::fail(const std::string& cause) const {
   constexpr size_t kMostQuoted = 40;
   const std::string_view quoted = token_->text.substr(0, std::min(token_->text.find('\n'), kMostQuoted));
-  throw SyntaxFault{line(), cause + (at(TokenKind::kEndOfText) ? " at the end of the code" : " near '" + std::string(quoted) + "'")};
+  throw SyntaxFault{line(), cause + (at(TokenKind::kEndOfText) ? " at the end of the code"
+                                                               : " near '" + std::string(quoted) + "'")};
 }
 
 }  // namespace hop8

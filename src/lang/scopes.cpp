@@ -21,15 +21,19 @@ const Builtin* find_builtin(std::string_view name) {
 Scopes::Scopes(Tree& tree) : tree_(tree) {
   visible_.reserve(1024);
   globals_.reserve(512);
-  visible_["_ENV"] = &tree.variables.emplace_back(Variable{.name = "_ENV", .scope = Variable::Scope::kEnvironment});
+  visible_["_ENV"] =
+      &tree.variables.emplace_back(Variable{.name = "_ENV", .scope = Variable::Scope::kEnvironment});
   if (tree.dialect != Dialect::kConsole) return;
   for (const Builtin& builtin : builtins()) {
     if (!builtin.is(Builtin::kLocal)) continue;
-    visible_[builtin.name] = &tree.variables.emplace_back(Variable{.name = builtin.name, .scope = Variable::Scope::kPredeclared, .builtin = &builtin});
+    visible_[builtin.name] = &tree.variables.emplace_back(
+        Variable{.name = builtin.name, .scope = Variable::Scope::kPredeclared, .builtin = &builtin});
   }
 }
 
-void Scopes::open_function(Function& function) { blocks_.push_back({&function, locals_.size(), locals_.size()}); }
+void Scopes::open_function(Function& function) {
+  blocks_.push_back({&function, locals_.size(), locals_.size()});
+}
 
 void Scopes::close_function() {
   reject_pending_jumps();
@@ -49,24 +53,28 @@ void Scopes::reject_pending_jumps() const {
 
 void Scopes::open_block(bool is_loop) {
   const Scope& outer = blocks_.back();
-  blocks_.push_back({outer.function, locals_.size(), outer.function_first_local, is_loop || outer.is_in_loop});
+  blocks_.push_back(
+      {outer.function, locals_.size(), outer.function_first_local, is_loop || outer.is_in_loop});
 }
 
 void Scopes::close_block() {
   const std::vector<Jump> jumps = std::move(blocks_.back().jumps);
-  for (; locals_.size() > blocks_.back().first_local; locals_.pop_back()) visible_[locals_.back()->name] = locals_.back()->shadowed;
+  for (; locals_.size() > blocks_.back().first_local; locals_.pop_back())
+    visible_[locals_.back()->name] = locals_.back()->shadowed;
   blocks_.pop_back();
   for (const Jump& jump : jumps) resolve_backward_or_defer({jump.statement, jump.name, locals_.size()});
 }
 
 Variable* Scopes::create_local(std::string_view name) {
   const bool follows_label = blocks_.size() == 1 && !blocks_.back().labels.empty();
-  return &tree_.variables.emplace_back(Variable{.name = name, .owner = &function(), .follows_label = follows_label});
+  return &tree_.variables.emplace_back(
+      Variable{.name = name, .owner = &function(), .follows_label = follows_label});
 }
 
 void Scopes::activate(Variable* variable, int line) {
   if (locals_.size() - blocks_.back().function_first_local >= limits::kLocalsPerFunction) {
-    throw SyntaxFault{line, "too many local variables (the limit is " + std::to_string(limits::kLocalsPerFunction) + " in one function)"};
+    throw SyntaxFault{line, "too many local variables (the limit is " +
+                                std::to_string(limits::kLocalsPerFunction) + " in one function)"};
   }
   variable->shadowed = std::exchange(visible_[variable->name], variable);
   locals_.push_back(variable);
@@ -89,7 +97,8 @@ Variable* Scopes::find_local(std::string_view name) {
 Variable* Scopes::global(std::string_view name) {
   Variable*& variable = globals_[name];
   if (variable == nullptr) {
-    variable = &tree_.variables.emplace_back(Variable{.name = name, .scope = Variable::Scope::kGlobal, .builtin = find_builtin(name), .is_used = true});
+    variable = &tree_.variables.emplace_back(Variable{
+        .name = name, .scope = Variable::Scope::kGlobal, .builtin = find_builtin(name), .is_used = true});
   }
   return variable;
 }
@@ -97,12 +106,17 @@ Variable* Scopes::global(std::string_view name) {
 Variable* Scopes::original(std::string_view name) {
   Variable*& variable = originals_[name];
   if (variable == nullptr) {
-    variable = &tree_.variables.emplace_back(Variable{.name = name, .scope = Variable::Scope::kPredeclared, .builtin = find_builtin(name), .is_used = true});
+    variable = &tree_.variables.emplace_back(Variable{.name = name,
+                                                      .scope = Variable::Scope::kPredeclared,
+                                                      .builtin = find_builtin(name),
+                                                      .is_used = true});
   }
   return variable;
 }
 
-void Scopes::add_goto(Statement& jump, std::string_view name) { resolve_backward_or_defer({&jump, name, locals_.size()}); }
+void Scopes::add_goto(Statement& jump, std::string_view name) {
+  resolve_backward_or_defer({&jump, name, locals_.size()});
+}
 
 void Scopes::resolve_backward_or_defer(const Jump& jump) {
   Scope& block = blocks_.back();
@@ -115,7 +129,8 @@ void Scopes::resolve_backward_or_defer(const Jump& jump) {
 void Scopes::add_label(Statement& statement, std::string_view name, bool ends_block) {
   Scope& block = blocks_.back();
   if (tree_.labels.size() >= limits::kLabels) {
-    throw SyntaxFault{statement.line, "too many labels (the limit is " + std::to_string(limits::kLabels) + ")"};
+    throw SyntaxFault{statement.line,
+                      "too many labels (the limit is " + std::to_string(limits::kLabels) + ")"};
   }
   statement.label = &tree_.labels.emplace_back(Label{static_cast<int>(tree_.labels.size()) + 1});
   if (!block.labels.emplace(name, statement.label).second) {
@@ -124,7 +139,9 @@ void Scopes::add_label(Statement& statement, std::string_view name, bool ends_bl
   std::erase_if(block.jumps, [&](const Jump& jump) {
     if (jump.name != name) return false;
     if (!ends_block && jump.local_count < locals_.size()) {
-      throw SyntaxFault{jump.statement->line, "goto '" + std::string(name) + "' jumps into the scope of local '" + std::string(locals_[jump.local_count]->name) + "'"};
+      throw SyntaxFault{jump.statement->line, "goto '" + std::string(name) +
+                                                  "' jumps into the scope of local '" +
+                                                  std::string(locals_[jump.local_count]->name) + "'"};
     }
     jump.statement->label = statement.label;
     return true;

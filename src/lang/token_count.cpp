@@ -6,17 +6,21 @@ namespace {
 
 bool is_free(TokenKind kind) {
   using enum TokenKind;
-  return kind == kComma || kind == kDot || kind == kColon || kind == kSemicolon || kind == kDoubleColon || kind == kCloseParen || kind == kCloseBracket || kind == kCloseBrace || kind == kEnd || kind == kLocal || kind == kEndOfText;
+  return kind == kComma || kind == kDot || kind == kColon || kind == kSemicolon || kind == kDoubleColon ||
+         kind == kCloseParen || kind == kCloseBracket || kind == kCloseBrace || kind == kEnd ||
+         kind == kLocal || kind == kEndOfText;
 }
 
 bool ends_an_operand(TokenKind kind) {
   using enum TokenKind;
-  return kind == kName || kind == kNumber || kind == kString || kind == kCloseParen || kind == kCloseBracket || kind == kCloseBrace || kind == kSemicolon || kind == kEnd;
+  return kind == kName || kind == kNumber || kind == kString || kind == kCloseParen ||
+         kind == kCloseBracket || kind == kCloseBrace || kind == kSemicolon || kind == kEnd;
 }
 
 // A "-" or "~" that touches a numeral is part of it.
 bool is_sign_of(const Token& sign, const Token& next) {
-  return (sign.text == "-" || sign.text == "~") && next.kind == TokenKind::kNumber && sign.text.data() + 1 == next.text.data();
+  return (sign.text == "-" || sign.text == "~") && next.kind == TokenKind::kNumber &&
+         sign.text.data() + 1 == next.text.data();
 }
 
 }  // namespace

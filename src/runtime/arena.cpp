@@ -18,7 +18,8 @@ constexpr uintptr_t kAlignment = uintptr_t{1} << 32;
 
 void* reserve_near(uintptr_t address) {
   void* const hint = reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
-  void* const block = mmap(hint, kReservedBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* const block =
+      mmap(hint, kReservedBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (block == MAP_FAILED) throw std::bad_alloc();
   return block;
 }
@@ -26,7 +27,8 @@ void* reserve_near(uintptr_t address) {
 // Tries the aligned addresses below where the system would put the block.
 uint8_t* reserve_aligned() {
   void* block = reserve_near(0);
-  for (uintptr_t wanted = reinterpret_cast<uintptr_t>(block) & ~(kAlignment - 1); reinterpret_cast<uintptr_t>(block) % kAlignment != 0; wanted -= kAlignment) {
+  for (uintptr_t wanted = reinterpret_cast<uintptr_t>(block) & ~(kAlignment - 1);
+       reinterpret_cast<uintptr_t>(block) % kAlignment != 0; wanted -= kAlignment) {
     munmap(block, kReservedBytes);
     if (wanted == 0) throw std::bad_alloc();
     block = reserve_near(wanted);
@@ -65,6 +67,8 @@ void* Arena::resize(void* block, size_t old_size, size_t new_size, size_t limit)
   return moved;
 }
 
-void Arena::restore(std::span<const uint8_t> contents) { std::memcpy(base_, contents.data(), contents.size()); }
+void Arena::restore(std::span<const uint8_t> contents) {
+  std::memcpy(base_, contents.data(), contents.size());
+}
 
 }  // namespace hop8

@@ -41,7 +41,9 @@ void Call::end_cart() const {
   throw CallError("the cart has ended");
 }
 
-void keep_binding_error(lua_State* lua, const std::exception& error) { Core::of(lua).message = p8scii_from_utf8(error.what()); }
+void keep_binding_error(lua_State* lua, const std::exception& error) {
+  Core::of(lua).message = p8scii_from_utf8(error.what());
+}
 
 int raise_binding_error(lua_State* lua) {
   const std::string& message = Core::of(lua).message;

@@ -20,14 +20,16 @@ class CallError : public std::runtime_error {
 
 // A Lua number as the console's, wrapped and cut toward zero.
 inline Fixed to_fixed(const lua::Slot& number) {
-  return number.tag == lua::kInteger ? Fixed::from_int(number.payload.integer) : Fixed::from_double(number.payload.number);
+  return number.tag == lua::kInteger ? Fixed::from_int(number.payload.integer)
+                                     : Fixed::from_double(number.payload.number);
 }
 
 // Arguments are numbered from 1. Each push returns 1, so `return call.push(x)` returns one result.
 // There is room for LUA_MINSTACK pushes; more need lua_checkstack.
 class Call {
  public:
-  explicit Call(lua_State* lua) : lua_(lua), count_(static_cast<int>(lua::thread_of(lua).top - &lua::slot_at(lua, 1))) {}
+  explicit Call(lua_State* lua)
+      : lua_(lua), count_(static_cast<int>(lua::thread_of(lua).top - &lua::slot_at(lua, 1))) {}
 
   int count() const { return count_; }
   int type(int index) const { return index <= count_ ? slot(index).type() : LUA_TNONE; }
@@ -36,7 +38,9 @@ class Call {
   bool is_string(int index) const { return type(index) == LUA_TSTRING; }
   bool is_table(int index) const { return type(index) == LUA_TTABLE; }
   bool is_boolean(int index) const { return type(index) == LUA_TBOOLEAN; }
-  lua::Slot& slot(int index) const { return lua::thread_of(lua_).call->function[index]; }  // of an argument that is present
+  lua::Slot& slot(int index) const {
+    return lua::thread_of(lua_).call->function[index];
+  }  // of an argument that is present
 
   // `missing` stands in for an argument that was not passed. Numeric strings are read; nil and
   // anything else count as 0.
@@ -51,7 +55,9 @@ class Call {
   }
   bool boolean(int index) const { return index <= count_ && slot(index).is_true(); }  // Lua truth
   // The argument as tostr gives it, in P8SCII. That string takes the argument's place.
-  std::string_view text(int index) const { return is_string(index) ? slot(index).string().view() : convert_to_text(index); }
+  std::string_view text(int index) const {
+    return is_string(index) ? slot(index).string().view() : convert_to_text(index);
+  }
 
   int push(Fixed value) const {
     if (value.fraction() == 0) return push_integer(value.floor());
@@ -77,7 +83,8 @@ class Call {
 
   // Spends cycles of the virtual CPU, which runs 2^23 a second. Throws CallError in a runaway frame.
   void charge(int cycles) const {
-    if (core().clock.spend(cycles)) [[unlikely]] check_frame_length();
+    if (core().clock.spend(cycles)) [[unlikely]]
+      check_frame_length();
   }
   // `return call.end_frame(again)` ends the frame as flip() does. On the next one, `again` runs with
   // the stack as it was left and gives the call's results.

@@ -46,7 +46,9 @@ class Clock {
   }
 
   int64_t system_cycles() const { return system_cycles_ - system_left_; }
-  int64_t cycles() const { return static_cast<int64_t>(cart_cycles_ + granted_ - counter_->payload.number) + system_cycles(); }
+  int64_t cycles() const {
+    return static_cast<int64_t>(cart_cycles_ + granted_ - counter_->payload.number) + system_cycles();
+  }
 
   // The cart asked for the time, a button or a status, as one does that waits without flip().
   void note_poll() { ++polls_; }

@@ -34,7 +34,8 @@ std::shared_ptr<const Program> compile_program(Cart cart, CompileOptions options
   return std::make_shared<const Program>(Program{std::move(cart), std::move(options), std::move(code)});
 }
 
-Console::Console(std::shared_ptr<const Program> program, Host& host, ConsoleOptions options) : core_(std::make_unique<Core>(std::move(program), host, options)) {}
+Console::Console(std::shared_ptr<const Program> program, Host& host, ConsoleOptions options)
+    : core_(std::make_unique<Core>(std::move(program), host, options)) {}
 
 // The Lua state is never closed: all of it is in the arena, and no finaliser may run.
 Console::~Console() = default;
@@ -46,7 +47,9 @@ RunState Console::state() const { return core_->progress.state; }
 const CartError& Console::error() const { return *core_->error; }
 int64_t Console::frame() const { return core_->progress.steps; }
 int Console::frames_per_second() const { return core_->progress.frames_per_second; }
-double Console::cpu_share() const { return core_->share_of_frame(core_->progress.last_frame_cycles).to_double(); }
+double Console::cpu_share() const {
+  return core_->share_of_frame(core_->progress.last_frame_cycles).to_double();
+}
 size_t Console::lua_bytes() const { return core_->lua_bytes(); }
 
 Picture Console::picture() const {
@@ -74,7 +77,8 @@ void Console::save(Snapshot& snapshot) const {
     snapshot.bytes.insert(snapshot.bytes.end(), bytes, bytes + sizeof part);
   });
   snapshot.bytes.insert(snapshot.bytes.end(), core.arena.contents().begin(), core.arena.contents().end());
-  snapshot.shared = std::make_shared<const SharedState>(SharedState{core.program, core.next_program, core.error, core.system.records});
+  snapshot.shared = std::make_shared<const SharedState>(
+      SharedState{core.program, core.next_program, core.error, core.system.records});
 }
 
 void Console::restore(const Snapshot& snapshot) {

@@ -8,16 +8,23 @@
 namespace hop8 {
 
 Core::Core(std::shared_ptr<const Program> first, Host& its_host, const ConsoleOptions& its_options)
-    : program(first), first_program(std::move(first)), host(its_host), options(its_options), line_hits(program->code.covered_lines.size()) {
+    : program(first),
+      first_program(std::move(first)),
+      host(its_host),
+      options(its_options),
+      line_hits(program->code.covered_lines.size()) {
   machine.memory.reset_registers();
   open_lua(*this);
 }
 
 Fixed Core::share_of_frame(int64_t cycles) const {
-  return Fixed::from_raw(std::min<int64_t>(cycles * progress.frames_per_second * Fixed::kOne / kCyclesPerSecond, Fixed::kMaxRaw));
+  return Fixed::from_raw(std::min<int64_t>(
+      cycles * progress.frames_per_second * Fixed::kOne / kCyclesPerSecond, Fixed::kMaxRaw));
 }
 
-size_t Core::lua_bytes() const { return arena.live_bytes() - std::min(arena.live_bytes(), progress.idle_lua_bytes); }
+size_t Core::lua_bytes() const {
+  return arena.live_bytes() - std::min(arena.live_bytes(), progress.idle_lua_bytes);
+}
 
 void Core::set_frames_per_second(int rate) {
   if (progress.ticks > 1) progress.ticks = progress.ticks * rate / progress.frames_per_second;

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/fixed.hpp"
 #include "machine/machine.hpp"
 #include "runtime/arena.hpp"
 #include "runtime/clock.hpp"
@@ -28,9 +29,9 @@ struct Progress {
   RunState state = RunState::kRunning;
   Interrupt interrupt = Interrupt::kNone;
   Pause pause = Pause::kNone;
-  bool must_start = true;       // the cart starts, or starts again, at the next step
+  bool must_start = true;        // the cart starts, or starts again, at the next step
   bool has_frame_ready = false;  // boot() ran into the first frame's end
-  bool is_waiting = false;      // the cart polls without flip(), so frames follow the virtual clock
+  bool is_waiting = false;       // the cart polls without flip(), so frames follow the virtual clock
   int frames_per_second = 30;
   int sample_remainder = 0;
   int64_t steps = 0;

@@ -19,8 +19,12 @@ namespace {
 
 // The glyphs that are names of buttons and fill patterns.
 constexpr auto kGlyphGlobals = std::to_array<std::pair<uint8_t, uint32_t>>({
-    {139, 0 << 16}, {145, 1 << 16}, {148, 2 << 16}, {131, 3 << 16}, {142, 4 << 16}, {151, 5 << 16},
-    {128, 0x00008000}, {129, 0x5a5a8000}, {130, 0x511f8000}, {132, 0x7d7d8000}, {133, 0xb81d8000}, {134, 0xf99f8000}, {135, 0x51bf8000}, {136, 0xb5bf8000}, {137, 0x999f8000}, {138, 0xb11f8000}, {140, 0xa0e08000}, {141, 0x9b3f8000}, {143, 0xb1bf8000}, {144, 0xf5ff8000}, {146, 0xb15f8000}, {147, 0x1b1f8000}, {149, 0xf5bf8000}, {150, 0x7adf8000}, {152, 0x0f0f8000}, {153, 0x55558000},
+    {139, 0 << 16},    {145, 1 << 16},    {148, 2 << 16},    {131, 3 << 16},    {142, 4 << 16},
+    {151, 5 << 16},    {128, 0x00008000}, {129, 0x5a5a8000}, {130, 0x511f8000}, {132, 0x7d7d8000},
+    {133, 0xb81d8000}, {134, 0xf99f8000}, {135, 0x51bf8000}, {136, 0xb5bf8000}, {137, 0x999f8000},
+    {138, 0xb11f8000}, {140, 0xa0e08000}, {141, 0x9b3f8000}, {143, 0xb1bf8000}, {144, 0xf5ff8000},
+    {146, 0xb15f8000}, {147, 0x1b1f8000}, {149, 0xf5bf8000}, {150, 0x7adf8000}, {152, 0x0f0f8000},
+    {153, 0x55558000},
 });
 
 // Making a long string is work that the cart's syntax does not show.
@@ -35,12 +39,14 @@ void* allocate(void* owner, void* block, size_t old_size, size_t new_size) {
   if (block == nullptr) {
     if (new_size == 0) return nullptr;
     // For a new block, Lua passes its type as the old size.
-    if (new_size > kFreeStringBytes && old_size == LUA_TSTRING && core.heap_limit != SIZE_MAX && core.clock.spend(static_cast<int64_t>(new_size / kStringBytesPerCycle))) {
+    if (new_size > kFreeStringBytes && old_size == LUA_TSTRING && core.heap_limit != SIZE_MAX &&
+        core.clock.spend(static_cast<int64_t>(new_size / kStringBytesPerCycle))) {
       core.clock.renew_system_allowance();
     }
     return core.arena.allocate(new_size, core.heap_limit);
   }
-  if (new_size != 0) return core.arena.resize(block, old_size, new_size, std::min(core.heap_limit, SIZE_MAX / 2));
+  if (new_size != 0)
+    return core.arena.resize(block, old_size, new_size, std::min(core.heap_limit, SIZE_MAX / 2));
   core.arena.release(block, old_size);
   return nullptr;
 }
@@ -218,7 +224,8 @@ void push_guest(lua_State* lua, size_t index) {
 }
 
 void load_library(lua_State* lua, std::string_view text, const char* name) {
-  if (luaL_loadbufferx(lua, text.data(), text.size(), (std::string("=hop8 ") + name).c_str(), "t") != LUA_OK) {
+  if (luaL_loadbufferx(lua, text.data(), text.size(), (std::string("=hop8 ") + name).c_str(), "t") !=
+      LUA_OK) {
     throw std::logic_error(lua_tostring(lua, -1));
   }
 }

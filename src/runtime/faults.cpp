@@ -22,7 +22,8 @@ const DebugMap* map_of(const Core& core, std::string_view chunk) {
 
 std::string function_title(const DebugMap& map, int line_defined) {
   const auto found = map.functions.find(line_defined);
-  if (found == map.functions.end()) return "a function from line " + std::to_string(map.place(line_defined).line);
+  if (found == map.functions.end())
+    return "a function from line " + std::to_string(map.place(line_defined).line);
   return found->second == "main chunk" ? found->second : "function '" + found->second + "'";
 }
 
@@ -34,9 +35,12 @@ struct Position {
 // Removes Lua's "chunk:12: " from the start of a message.
 Position take_position(std::string_view& message) {
   Position position{message.substr(0, message.find(':'))};
-  const bool is_ours = position.chunk == kFirstChunkName + 1 || position.chunk == kLaterChunkName + 1 || position.chunk.starts_with("hop8 ");
+  const bool is_ours = position.chunk == kFirstChunkName + 1 || position.chunk == kLaterChunkName + 1 ||
+                       position.chunk.starts_with("hop8 ");
   if (!is_ours || position.chunk.size() == message.size()) return {};
-  const char* end = std::from_chars(message.data() + position.chunk.size() + 1, message.data() + message.size(), position.line).ptr;
+  const char* end = std::from_chars(message.data() + position.chunk.size() + 1,
+                                    message.data() + message.size(), position.line)
+                        .ptr;
   const std::string_view rest = message.substr(end - message.data());
   if (!rest.starts_with(": ")) return {};
   message = rest.substr(2);
@@ -71,13 +75,17 @@ CartError fault_here(lua_State* thread, const std::string& cause) {
 
 CartError fault_of(lua_State* thread, int status) {
   const Core& core = Core::of(thread);
-  if (status == LUA_ERRMEM) return fault_here(thread, fmt::format("out of memory (the limit is {} MiB of Lua memory)", limits::kLuaMemoryBytes >> 20));
+  if (status == LUA_ERRMEM)
+    return fault_here(thread, fmt::format("out of memory (the limit is {} MiB of Lua memory)",
+                                          limits::kLuaMemoryBytes >> 20));
   const std::string text = plain_text(core, lua::slot_at(thread, -1)).substr(0, kLongestCause);
   std::string_view message = text;
   const Position position = take_position(message);
   const DebugMap* map = map_of(core, position.chunk);
   if (map == nullptr) return fault_here(thread, utf8_from_p8scii(message));
-  return {map->place(position.line), (status == LUA_ERRSYNTAX ? "syntax error: " : "") + utf8_from_p8scii(map->rename(message)), traceback_of(thread)};
+  return {map->place(position.line),
+          (status == LUA_ERRSYNTAX ? "syntax error: " : "") + utf8_from_p8scii(map->rename(message)),
+          traceback_of(thread)};
 }
 
 }  // namespace hop8

@@ -42,7 +42,8 @@ int evaluate_with_text(Call call) {
 }
 
 Evaluation take_evaluation(const Core& core, lua_State* thread) {
-  Evaluation value{lua::slot_at(thread, -2).is_true(), utf8_from_p8scii(plain_text(core, lua::slot_at(thread, -1)))};
+  Evaluation value{lua::slot_at(thread, -2).is_true(),
+                   utf8_from_p8scii(plain_text(core, lua::slot_at(thread, -1)))};
   lua_pop(thread, 2);
   return value;
 }
@@ -71,10 +72,17 @@ std::optional<Evaluation> evaluate_in_place(Core& core, size_t index) {
 void settle_interrupt(Core& core) {
   Progress& progress = core.progress;
   switch (std::exchange(progress.interrupt, Interrupt::kNone)) {
-    case Interrupt::kFailure: progress.state = RunState::kFailed; break;
-    case Interrupt::kEnd: progress.state = RunState::kEnded; break;
-    case Interrupt::kRestart: progress.must_start = true; break;
-    default: break;
+    case Interrupt::kFailure:
+      progress.state = RunState::kFailed;
+      break;
+    case Interrupt::kEnd:
+      progress.state = RunState::kEnded;
+      break;
+    case Interrupt::kRestart:
+      progress.must_start = true;
+      break;
+    default:
+      break;
   }
 }
 

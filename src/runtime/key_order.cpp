@@ -29,18 +29,23 @@ uint64_t rank_of_number(double number) {
 
 uint64_t rank_of_text(std::string_view text) {
   uint64_t rank = 0;
-  for (size_t at = 0; at < std::min<size_t>(text.size(), 8); ++at) rank |= uint64_t{static_cast<uint8_t>(text[at])} << (56 - 8 * at);
+  for (size_t at = 0; at < std::min<size_t>(text.size(), 8); ++at)
+    rank |= uint64_t{static_cast<uint8_t>(text[at])} << (56 - 8 * at);
   return rank;
 }
 
 RankedKey ranked(const lua::Slot& key) {
   switch (key.type()) {
-    case LUA_TSTRING: return {RankedKey::kString, rank_of_text(key.string().view()), key};
-    case LUA_TBOOLEAN: return {RankedKey::kBoolean, key.is_true() ? 1U : 0U, key};
+    case LUA_TSTRING:
+      return {RankedKey::kString, rank_of_text(key.string().view()), key};
+    case LUA_TBOOLEAN:
+      return {RankedKey::kBoolean, key.is_true() ? 1U : 0U, key};
     case LUA_TNUMBER:
-      if (key.tag == lua::kInteger && key.payload.integer > 0) return {RankedKey::kPositive, static_cast<uint64_t>(key.payload.integer), key};
+      if (key.tag == lua::kInteger && key.payload.integer > 0)
+        return {RankedKey::kPositive, static_cast<uint64_t>(key.payload.integer), key};
       return {RankedKey::kNumber, rank_of_number(key.to_double()), key};
-    default: return {RankedKey::kObject, serial_of(key), key};
+    default:
+      return {RankedKey::kObject, serial_of(key), key};
   }
 }
 
@@ -48,20 +53,23 @@ bool comes_before(const RankedKey& a, const RankedKey& b) {
   if (a.group != b.group) return a.group < b.group;
   if (a.rank != b.rank) return a.rank < b.rank;
   if (a.group == RankedKey::kString) return a.key.string().view() < b.key.string().view();
-  return a.key.tag == lua::kInteger && b.key.tag == lua::kInteger && a.key.payload.integer < b.key.payload.integer;
+  return a.key.tag == lua::kInteger && b.key.tag == lua::kInteger &&
+         a.key.payload.integer < b.key.payload.integer;
 }
 
 lua::Slot integer_key(size_t index) { return {{.integer = static_cast<lua_Integer>(index)}, lua::kInteger}; }
 
 int count_hashed(const lua::Table& table) {
-  return static_cast<int>(std::count_if(table.nodes().begin(), table.nodes().end(), [](const lua::Node& node) { return !node.is_empty(); }));
+  return static_cast<int>(std::count_if(table.nodes().begin(), table.nodes().end(),
+                                        [](const lua::Node& node) { return !node.is_empty(); }));
 }
 
 // Pushes a list of the keys of the table at index 1, in order.
 void push_sorted_keys(Call call, int hashed_count) {
   lua_State* lua = call.lua();
   const lua::Table& table = call.slot(1).table();
-  const auto listed_count = std::count_if(table.items().begin(), table.items().end(), [](const lua::Slot& item) { return !item.is_nil(); });
+  const auto listed_count = std::count_if(table.items().begin(), table.items().end(),
+                                          [](const lua::Slot& item) { return !item.is_nil(); });
   // Making the list may collect garbage, so the keys are read after it.
   lua_createtable(lua, hashed_count + static_cast<int>(listed_count), 0);
   thread_local std::vector<RankedKey> keys;
@@ -130,8 +138,11 @@ int push_first_hashed(Call call) {
 int push_hashed_after(Call call, const RankedKey& previous) {
   push_cached_keys(call);
   const std::span<lua::Slot> keys = lua::slot_at(call.lua(), -1).table().items();
-  const auto is_after = [](const RankedKey& wanted, const lua::Slot& key) { return key.is_nil() || comes_before(wanted, ranked(key)); };
-  for (auto key = std::upper_bound(keys.begin(), keys.end(), previous, is_after); key != keys.end() && !key->is_nil(); ++key) {
+  const auto is_after = [](const RankedKey& wanted, const lua::Slot& key) {
+    return key.is_nil() || comes_before(wanted, ranked(key));
+  };
+  for (auto key = std::upper_bound(keys.begin(), keys.end(), previous, is_after);
+       key != keys.end() && !key->is_nil(); ++key) {
     lua::push(call.lua(), *key);
     lua::push(call.lua(), *key);
     if (lua_rawget(call.lua(), 1) != LUA_TNIL) return 2;
@@ -146,7 +157,8 @@ int push_hashed_after(Call call, const RankedKey& previous) {
 int list_keys(Call call) {
   lua_State* lua = call.lua();
   if (call.has(1) && !call.is_table(1)) {
-    throw CallError(fmt::format("bad argument #1 to 'pairs' (table expected, got {})", luaL_typename(lua, 1)));
+    throw CallError(
+        fmt::format("bad argument #1 to 'pairs' (table expected, got {})", luaL_typename(lua, 1)));
   }
   lua_settop(lua, call.has(1) ? 1 : 0);
   if (lua_gettop(lua) == 0) lua_newtable(lua);
@@ -160,17 +172,23 @@ int list_keys(Call call) {
     call.push_boolean(false);
     call.push_integer(static_cast<int>(count));
   }
-  return 3 + call.push_boolean(table.metatable != nullptr && own_field(call, *table.metatable, Field::kIndexMetamethod) != nullptr);
+  return 3 + call.push_boolean(table.metatable != nullptr &&
+                               own_field(call, *table.metatable, Field::kIndexMetamethod) != nullptr);
 }
 
 int next_key(Call call) {
-  if (!call.is_table(1)) throw CallError(fmt::format("bad argument #1 to 'next' (table expected, got {})", luaL_typename(call.lua(), 1)));
+  if (!call.is_table(1))
+    throw CallError(
+        fmt::format("bad argument #1 to 'next' (table expected, got {})", luaL_typename(call.lua(), 1)));
   lua::Slot previous = call.has(2) ? call.slot(2) : integer_key(0);
-  if (lua_Integer whole = 0; previous.tag == lua::kFloat && lua_numbertointeger(previous.payload.number, &whole) && static_cast<double>(whole) == previous.payload.number) {
+  if (lua_Integer whole = 0; previous.tag == lua::kFloat &&
+                             lua_numbertointeger(previous.payload.number, &whole) &&
+                             static_cast<double>(whole) == previous.payload.number) {
     previous = {{.integer = whole}, lua::kInteger};
   }
   const std::span<lua::Slot> items = call.slot(1).table().items();
-  const bool is_listed = !call.has(2) || (previous.tag == lua::kInteger && previous.payload.integer > 0 && static_cast<size_t>(previous.payload.integer) <= items.size());
+  const bool is_listed = !call.has(2) || (previous.tag == lua::kInteger && previous.payload.integer > 0 &&
+                                          static_cast<size_t>(previous.payload.integer) <= items.size());
   if (!is_listed) return push_hashed_after(call, ranked(previous));
   for (size_t index = previous.payload.integer; index < items.size(); ++index) {
     if (!items[index].is_nil()) return push_entry(call, integer_key(index + 1), items[index]);

@@ -12,7 +12,10 @@ bool values_match(lua_State* lua) {
   lua_pushnumber(lua, 0.5);
   lua_pushboolean(lua, 1);
   lua_pushliteral(lua, "key");
-  return thread_of(lua).top == &slot_at(lua, 4) + 1 && slot_at(lua, 1).tag == kInteger && slot_at(lua, 1).payload.integer == 7 && slot_at(lua, 2).tag == kFloat && slot_at(lua, 3).tag == kTrue && slot_at(lua, 4).tag == kShortString && slot_at(lua, 4).string().view() == "key";
+  return thread_of(lua).top == &slot_at(lua, 4) + 1 && slot_at(lua, 1).tag == kInteger &&
+         slot_at(lua, 1).payload.integer == 7 && slot_at(lua, 2).tag == kFloat &&
+         slot_at(lua, 3).tag == kTrue && slot_at(lua, 4).tag == kShortString &&
+         slot_at(lua, 4).string().view() == "key";
 }
 
 // Follows values_match, which leaves "key" on the stack.
@@ -35,7 +38,8 @@ void pin_seed(void* first_block, void* allocator) {
 
 void verify_layout(lua_State* lua) {
   const GlobalState& global = *thread_of(lua).global;
-  const bool matches = global.seed == kSeed && global.registry.tag == kTable && values_match(lua) && tables_match(lua);
+  const bool matches =
+      global.seed == kSeed && global.registry.tag == kTable && values_match(lua) && tables_match(lua);
   lua_settop(lua, 0);
   if (!matches) throw std::runtime_error("this build of Lua is not the standard Lua 5.4 that hop8 needs");
 }

@@ -63,7 +63,8 @@ struct String {
   size_t long_length;
 
   std::string_view view() const {
-    return {reinterpret_cast<const char*>(this + 1), tag == (kShortString & 0x3f) ? short_length : long_length};
+    return {reinterpret_cast<const char*>(this + 1),
+            tag == (kShortString & 0x3f) ? short_length : long_length};
   }
 };
 
@@ -88,7 +89,9 @@ struct Table {
   Table* metatable;
 
   // Keys 1 and up. Lua may keep a shorter length as a hint, flagging that the true one is a power of two.
-  std::span<Slot> items() const { return {array, (flags & 0x80) != 0 && array_limit != 0 ? std::bit_ceil(array_limit) : array_limit}; }
+  std::span<Slot> items() const {
+    return {array, (flags & 0x80) != 0 && array_limit != 0 ? std::bit_ceil(array_limit) : array_limit};
+  }
   std::span<Node> nodes() const { return {first_node, size_t{1} << log_node_count}; }
 
   // The node of a short string, or null. It may be empty.
@@ -132,7 +135,9 @@ struct Upvalue {
 inline Thread& thread_of(lua_State* lua) { return *reinterpret_cast<Thread*>(lua); }
 
 // A stack index from 1, or from -1 for the top, which must hold a value.
-inline Slot& slot_at(lua_State* lua, int index) { return index > 0 ? thread_of(lua).call->function[index] : thread_of(lua).top[index]; }
+inline Slot& slot_at(lua_State* lua, int index) {
+  return index > 0 ? thread_of(lua).call->function[index] : thread_of(lua).top[index];
+}
 
 inline void push(lua_State* lua, Payload payload, uint8_t tag) { (thread_of(lua).top++)->set(payload, tag); }
 inline void push(lua_State* lua, const Slot& value) { push(lua, value.payload, value.tag); }

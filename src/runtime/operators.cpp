@@ -17,7 +17,9 @@ namespace hop8 {
 namespace {
 
 // In the order of Arithmetic.
-constexpr std::array<const char*, 17> kMetamethods = {"__add", "__sub", "__mul", "__div", "__idiv", "__mod", "__pow", "__unm", "__and", "__or", "__xor", "__shl", "__shr", "__lshr", "__rotl", "__rotr", "__not"};
+constexpr std::array<const char*, 17> kMetamethods = {
+    "__add", "__sub", "__mul", "__div", "__idiv", "__mod",  "__pow",  "__unm", "__and",
+    "__or",  "__xor", "__shl", "__shr", "__lshr", "__rotl", "__rotr", "__not"};
 
 std::optional<Fixed> operand_at(Call call, int index, bool reads_strings) {
   if (call.is_number(index)) return to_fixed(call.slot(index));
@@ -30,7 +32,8 @@ std::optional<Fixed> operand_at(Call call, int index, bool reads_strings) {
   // A guest's origins are in the first program.
   const Core& core = call.core();
   const DebugMap& map = (core.is_guest_running ? core.first_program : core.program)->code.map;
-  throw CallError(fmt::format("attempt to {} a {} value{}", action, luaL_typename(call.lua(), index), utf8_from_p8scii(map.describe(origin))));
+  throw CallError(fmt::format("attempt to {} a {} value{}", action, luaL_typename(call.lua(), index),
+                              utf8_from_p8scii(map.describe(origin))));
 }
 
 int finish_metamethod(lua_State* /*lua*/, int /*status*/, lua_KContext /*context*/) { return 1; }
@@ -59,7 +62,8 @@ int operate_slowly(Call call, Arithmetic operation, int a, size_t origin) {
 
 int operate(Call call) {
   const int64_t site = call.slot(1).payload.integer;
-  if (call.is_number(2) && call.is_number(3)) return call.push(apply(helper::operation_at(site), to_fixed(call.slot(2)), to_fixed(call.slot(3))));
+  if (call.is_number(2) && call.is_number(3))
+    return call.push(apply(helper::operation_at(site), to_fixed(call.slot(2)), to_fixed(call.slot(3))));
   if (call.count() < 3) lua_settop(call.lua(), 3);
   return operate_slowly(Call(call.lua()), helper::operation_at(site), 2, helper::origin_at(site));
 }
@@ -119,7 +123,8 @@ int concatenate(Call call) {
   std::array<char, 256> text;
   size_t length = 0;
   const auto append = [&](std::string_view part) {
-    if (part.size() <= text.size() - std::min(length, text.size())) part.copy(text.data() + length, part.size());
+    if (part.size() <= text.size() - std::min(length, text.size()))
+      part.copy(text.data() + length, part.size());
     length += part.size();
   };
   for (int index = 2; index <= call.count(); ++index) {
@@ -146,7 +151,9 @@ int cover(Call call) {
 
 template <Arithmetic kOperation>
 int string_arithmetic(Call call) {
-  const bool is_bit_operation = kOperation == Arithmetic::kFloorDivide || (kOperation == Arithmetic::kMultiply && call.slot(2).tag == lua::kInteger && call.slot(2).payload.integer == Fixed::kOne);
+  const bool is_bit_operation = kOperation == Arithmetic::kFloorDivide ||
+                                (kOperation == Arithmetic::kMultiply && call.slot(2).tag == lua::kInteger &&
+                                 call.slot(2).payload.integer == Fixed::kOne);
   if (is_bit_operation) throw CallError("attempt to perform arithmetic on a string value");
   return operate_slowly(call, kOperation, 1, 0);
 }
@@ -166,7 +173,8 @@ int number_less_than(Call call) {
     if (raw != std::floor(raw)) return call.push_boolean(false);
   }
   if (push_metamethod(call, 2, "__lt")) return call_metamethod(call, 1, 2);
-  throw CallError(fmt::format("attempt to compare {} with {}", luaL_typename(call.lua(), 1), luaL_typename(call.lua(), 2)));
+  throw CallError(fmt::format("attempt to compare {} with {}", luaL_typename(call.lua(), 1),
+                              luaL_typename(call.lua(), 2)));
 }
 
 // Sets the metatable of the type of the value on top of the stack, and pops that.
@@ -183,7 +191,9 @@ void set_type_metatable(lua_State* lua, std::initializer_list<luaL_Reg> methods)
 }  // namespace
 
 void push_helpers(lua_State* lua) {
-  constexpr std::array<lua_CFunction, helper::kAll.size()> kHelpers = {bind<on_tick>, bind<wrap>, bind<operate>, bind<as_number>, bind<concatenate>, bind<for_value>, bind<range>, bind<list_keys>, bind<raw_get>, bind<cover>};
+  constexpr std::array<lua_CFunction, helper::kAll.size()> kHelpers = {
+      bind<on_tick>,   bind<wrap>,  bind<operate>,   bind<as_number>, bind<concatenate>,
+      bind<for_value>, bind<range>, bind<list_keys>, bind<raw_get>,   bind<cover>};
   for (const lua_CFunction function : kHelpers) lua_pushcfunction(lua, function);
 }
 

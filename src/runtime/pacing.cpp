@@ -39,7 +39,8 @@ bool is_frame_due(Core& core) {
 
 void limit_call_depth(Call call) {
   lua_Debug unused;
-  if (lua::thread_of(call.lua()).call_records >= limits::kCallDepth && lua_getstack(call.lua(), limits::kCallDepth, &unused) != 0) {
+  if (lua::thread_of(call.lua()).call_records >= limits::kCallDepth &&
+      lua_getstack(call.lua(), limits::kCallDepth, &unused) != 0) {
     throw CallError(fmt::format("stack overflow (the limit is {} nested calls)", limits::kCallDepth));
   }
 }
@@ -70,10 +71,12 @@ void stop_runaway(Call call) {
   Core& core = call.core();
   if (core.progress.interrupt != Interrupt::kNone) throw CallError("the cart has stopped");
   if (core.clock.cycles() > limits::kRunawaySeconds * kCyclesPerSecond) {
-    fail_for_good(call, fmt::format("runaway: no frame ended in {} seconds of virtual CPU time", limits::kRunawaySeconds));
+    fail_for_good(call, fmt::format("runaway: no frame ended in {} seconds of virtual CPU time",
+                                    limits::kRunawaySeconds));
   }
   const int64_t check = core.clock.next_check();
-  if (core.host.is_frame_overdue(check == 1)) fail_for_good(call, "runaway: one frame has taken too much real CPU time");
+  if (core.host.is_frame_overdue(check == 1))
+    fail_for_good(call, "runaway: one frame has taken too much real CPU time");
   if (check > 1 && core.host.wants_to_quit()) call.end_cart();
 }
 

@@ -7,8 +7,8 @@
 #include "base/limits.hpp"
 #include "machine/random.hpp"
 #include "machine/sound/sound.hpp"
-#include "runtime/cart_switch.hpp"
 #include "runtime/guest.hpp"
+#include "runtime/system_records.hpp"
 
 namespace hop8 {
 namespace {
@@ -26,7 +26,8 @@ void reset_machine(Core& core) {
   Memory& memory = machine.memory;
   const bool is_first_start = core.progress.cart_thread == nullptr;
   // A seed's low half is the whole part that srand gets.
-  const Fixed seed = is_first_start ? Fixed::from_raw(std::rotl(static_cast<uint32_t>(core.options.seed), 16)) : next_random(memory, Fixed{-1});
+  const Fixed seed = is_first_start ? Fixed::from_raw(std::rotl(static_cast<uint32_t>(core.options.seed), 16))
+                                    : next_random(memory, Fixed{-1});
   const Rom& rom = core.system.begin_cart(core.host, core.program->cart, memory);
   std::copy(rom.begin(), rom.end(), memory.bytes.begin());
   std::fill(&memory.bytes[address::kCartData], &memory.bytes[address::kScreen], 0);
@@ -94,24 +95,36 @@ void run_menu_item(Core& core, const MenuAction& action) {
   lua_pushinteger(thread, action.item);
   lua_pushinteger(thread, action.buttons);
   const GuestResult result = resume_guest(core, thread, 2);
-  finish_menu_callback(core.machine, action, result.value_count > 0 && lua_toboolean(thread, -result.value_count) != 0);
+  finish_menu_callback(core.machine, action,
+                       result.value_count > 0 && lua_toboolean(thread, -result.value_count) != 0);
   lua_pop(core.lua, 1);
-  if (result.error && core.progress.state == RunState::kRunning && !core.progress.must_start) fail_cart(core, *result.error);
+  if (result.error && core.progress.state == RunState::kRunning && !core.progress.must_start)
+    fail_cart(core, *result.error);
 }
 
 void carry_out(Core& core, const MenuAction& action) {
   Volume volume = core.host.volume();
   switch (action.kind) {
-    case MenuAction::kCallback: return run_menu_item(core, action);
-    case MenuAction::kResetCart: core.progress.must_start = true; return;
+    case MenuAction::kCallback:
+      return run_menu_item(core, action);
+    case MenuAction::kResetCart:
+      core.progress.must_start = true;
+      return;
     case MenuAction::kGoBack:
       core.next_program = take_breadcrumb(core.system);
       core.progress.must_start = true;
       return;
-    case MenuAction::kVolumeDown: volume.level = std::max(volume.level - 1, 0); break;
-    case MenuAction::kVolumeUp: volume.level = std::min(volume.level + 1, Volume::kMost); break;
-    case MenuAction::kToggleMute: volume.muted = !volume.muted; break;
-    default: return;
+    case MenuAction::kVolumeDown:
+      volume.level = std::max(volume.level - 1, 0);
+      break;
+    case MenuAction::kVolumeUp:
+      volume.level = std::min(volume.level + 1, Volume::kMost);
+      break;
+    case MenuAction::kToggleMute:
+      volume.muted = !volume.muted;
+      break;
+    default:
+      return;
   }
   core.host.set_volume(volume);
 }

@@ -36,5 +36,7 @@ struct SystemRecords {
 const SystemRecords& records_of(const SystemState& system);
 // A copy to change, which takes the place of the one that snapshots may hold.
 SystemRecords& change_records(SystemState& system);
+// Goes back along the trail, and gives the cart that should start; null where there is no trail.
+std::shared_ptr<const Program> take_breadcrumb(SystemState& system);
 
 }  // namespace hop8

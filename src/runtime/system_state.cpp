@@ -79,6 +79,15 @@ SystemRecords& change_records(SystemState& system) {
   return *copy;
 }
 
+std::shared_ptr<const Program> take_breadcrumb(SystemState& system) {
+  if (records_of(system).trail.empty()) return nullptr;
+  SystemRecords& records = change_records(system);
+  const SystemRecords::Breadcrumb last = records.trail.back();
+  records.trail.pop_back();
+  records.parameter = last.parameter;
+  return last.program;
+}
+
 const Rom& SystemState::begin_cart(Host& host, const Cart& cart, const Memory& memory) {
   close_cartdata(*this, host, memory);
   if (!records_of(*this).ids_in_use.empty()) change_records(*this).ids_in_use.clear();

@@ -10,13 +10,18 @@ namespace {
 std::string number_text(const Core& core, const lua::Slot& number, int flags) {
   const Fixed value = to_fixed(number);
   switch (flags & (kHexText | kRawText)) {
-    case kHexText: return fmt::format("0x{:04x}.{:04x}", value.bits() >> 16, value.fraction());
-    case kRawText: return std::to_string(value.raw);
-    case kHexText | kRawText: return fmt::format("0x{:08x}", value.bits());
-    default: break;
+    case kHexText:
+      return fmt::format("0x{:04x}.{:04x}", value.bits() >> 16, value.fraction());
+    case kRawText:
+      return std::to_string(value.raw);
+    case kHexText | kRawText:
+      return fmt::format("0x{:08x}", value.bits());
+    default:
+      break;
   }
   if (!core.program->code.is_lua54) return std::string(NumberText(value).view());
-  return number.tag == lua::kInteger ? std::to_string(number.payload.integer) : fmt::format("{:.14g}", number.payload.number);
+  return number.tag == lua::kInteger ? std::to_string(number.payload.integer)
+                                     : fmt::format("{:.14g}", number.payload.number);
 }
 
 }  // namespace
@@ -30,14 +35,20 @@ uint64_t serial_of(const lua::Slot& object) {
 
 std::string plain_text(const Core& core, const lua::Slot& value, int flags) {
   switch (value.type()) {
-    case LUA_TSTRING: return std::string(value.string().view());
-    case LUA_TNUMBER: return number_text(core, value, flags);
-    case LUA_TBOOLEAN: return value.is_true() ? "true" : "false";
-    case LUA_TNIL: return "[nil]";
-    default: break;
+    case LUA_TSTRING:
+      return std::string(value.string().view());
+    case LUA_TNUMBER:
+      return number_text(core, value, flags);
+    case LUA_TBOOLEAN:
+      return value.is_true() ? "true" : "false";
+    case LUA_TNIL:
+      return "[nil]";
+    default:
+      break;
   }
   const char* type = lua_typename(core.lua, value.type());
-  return (flags & kHexText) != 0 ? fmt::format("{}: 0x{:08x}", type, serial_of(value)) : fmt::format("[{}]", type);
+  return (flags & kHexText) != 0 ? fmt::format("{}: 0x{:08x}", type, serial_of(value))
+                                 : fmt::format("[{}]", type);
 }
 
 void push_value_text(Call call, int index, int flags) {

@@ -11,7 +11,8 @@ namespace {
 constexpr int kCoroutineCycles = 16;
 
 lua_State* coroutine_argument(Call call, const char* function) {
-  if (call.type(1) != LUA_TTHREAD) throw CallError(fmt::format("bad argument #1 to '{}' (coroutine expected)", function));
+  if (call.type(1) != LUA_TTHREAD)
+    throw CallError(fmt::format("bad argument #1 to '{}' (coroutine expected)", function));
   return lua_tothread(call.lua(), 1);
 }
 
@@ -62,7 +63,8 @@ int resume_coroutine(Call call, int argument_count) {
   int status = lua_resume(coroutine, call.lua(), argument_count, &count);
   while (status == LUA_YIELD && progress.pause == Pause::kFrame) {
     if (lua_isyieldable(call.lua()) != 0) {
-      return lua_yieldk(call.lua(), 0, 0, [](lua_State* lua, int, lua_KContext) { return bind<resume_after_frame>(lua); });
+      return lua_yieldk(call.lua(), 0, 0,
+                        [](lua_State* lua, int, lua_KContext) { return bind<resume_after_frame>(lua); });
     }
     progress.pause = Pause::kNone;
     progress.carried_cycles = 0;
@@ -84,7 +86,8 @@ int api_coresume(Call call) {
   call.charge(kCoroutineCycles + call.count());
   if (const std::string_view status = status_of(call, coroutine); status != "suspended") {
     call.push_boolean(false);
-    return 1 + call.push_text(status == "dead" ? "cannot resume dead coroutine" : "cannot resume non-suspended coroutine");
+    return 1 + call.push_text(status == "dead" ? "cannot resume dead coroutine"
+                                               : "cannot resume non-suspended coroutine");
   }
   if (lua_checkstack(coroutine, call.count()) == 0) throw CallError("too many arguments to resume");
   lua_xmove(call.lua(), coroutine, call.count() - 1);
@@ -102,7 +105,8 @@ int api_trace(Call call) {
   call.charge(256);
   std::string& text = call.core().message;
   text = std::string(heading) + (heading.empty() ? "" : "\n") + "stack traceback:";
-  for (const CartError::Frame& frame : traceback_of(thread)) text += p8scii_from_utf8(fmt::format("\nline {}: in {}", frame.place.line, frame.function));
+  for (const CartError::Frame& frame : traceback_of(thread))
+    text += p8scii_from_utf8(fmt::format("\nline {}: in {}", frame.place.line, frame.function));
   return call.push_text(text);
 }
 
@@ -115,11 +119,14 @@ int api_time(Call call) {
 }
 
 constexpr ApiFunction kFlowFunctions[] = {
-    {"flip", "", "Shows the screen and waits for the next frame, in a cart that has a loop of its own.", bind<api_flip>},
+    {"flip", "", "Shows the screen and waits for the next frame, in a cart that has a loop of its own.",
+     bind<api_flip>},
     {"time", "", "Seconds since the cart started, counted in frames.", bind<api_time>},
     {"t", "", "The same as time.", bind<api_time>},
     {"cocreate", "callback", "A coroutine that will run a function.", bind<api_cocreate>},
-    {"coresume", "coroutine, ...", "Runs a coroutine until it yields or ends. Returns true and its values, or false and an error.", bind<api_coresume>},
+    {"coresume", "coroutine, ...",
+     "Runs a coroutine until it yields or ends. Returns true and its values, or false and an error.",
+     bind<api_coresume>},
     {"costatus", "coroutine", "\"suspended\", \"running\", \"normal\" or \"dead\".", bind<api_costatus>},
     {"yield", "...", "Suspends the running coroutine.", bind<api_yield>},
     {"trace", "[coroutine], [message]", "The calls in progress, as text.", bind<api_trace>},

@@ -43,7 +43,8 @@ int api_ord(Call call) {
 int api_chr(Call call) {
   std::string& text = call.core().message;
   text.resize(call.count());
-  for (int index = 1; index <= call.count(); ++index) text[index - 1] = static_cast<char>(call.integer(index));
+  for (int index = 1; index <= call.count(); ++index)
+    text[index - 1] = static_cast<char>(call.integer(index));
   call.charge(call.count());
   return call.push_text(text);
 }
@@ -54,7 +55,8 @@ int api_split(Call call) {
   const bool converts = !call.is_boolean(3) || call.boolean(3);
   const std::string_view separator = call.is_string(2) ? call.text(2) : ",";
   const size_t group = call.is_number(2) ? std::max(call.integer(2), 1) : separator.empty() ? 1 : 0;
-  const size_t count = group > 0 ? (rest.size() + group - 1) / group : std::count(rest.begin(), rest.end(), separator[0]) + 1;
+  const size_t count =
+      group > 0 ? (rest.size() + group - 1) / group : std::count(rest.begin(), rest.end(), separator[0]) + 1;
   call.charge(static_cast<int>(rest.size() / 2 + 4 * count));
   lua_createtable(call.lua(), static_cast<int>(count), 0);
   for (size_t index = 1; index <= count; ++index) {
@@ -87,7 +89,8 @@ uint32_t leading_integer(std::string_view text) {
   const bool is_negative = text.starts_with('-');
   if (is_negative || text.starts_with('+')) text.remove_prefix(1);
   uint32_t value = 0;
-  for (; !text.empty() && text[0] >= '0' && text[0] <= '9'; text.remove_prefix(1)) value = value * 10 + (text[0] - '0');
+  for (; !text.empty() && text[0] >= '0' && text[0] <= '9'; text.remove_prefix(1))
+    value = value * 10 + (text[0] - '0');
   return is_negative ? 0 - value : value;
 }
 
@@ -97,7 +100,9 @@ int api_tonum(Call call) {
     return 1;
   }
   const int flags = call.integer(2);
-  const auto push_whole = [&](uint32_t value) { return call.push((flags & kRawValue) != 0 ? Fixed::from_raw(value) : Fixed::from_int(value)); };
+  const auto push_whole = [&](uint32_t value) {
+    return call.push((flags & kRawValue) != 0 ? Fixed::from_raw(value) : Fixed::from_int(value));
+  };
   if (call.is_boolean(1)) return push_whole(call.boolean(1) ? 1 : 0);
   if (!call.is_string(1)) return 0;
   const std::string_view text = call.text(1);
@@ -125,15 +130,25 @@ int api_assert(Call call) {
 }
 
 constexpr ApiFunction kStringFunctions[] = {
-    {"sub", "text, first, [last]", "A part of a string. Negative positions count from the end.", bind<api_sub>},
+    {"sub", "text, first, [last]", "A part of a string. Negative positions count from the end.",
+     bind<api_sub>},
     {"ord", "text, [index], [count]", "The codes of a string's characters, from an index.", bind<api_ord>},
     {"chr", "...", "A string of the characters with these codes.", bind<api_chr>},
-    {"split", "text, [separator], [convert]", "A list of the fields between commas or another character, or of groups of a size. Numbers are converted unless convert is false.", bind<api_split>},
-    {"tostr", "[value], [flags]", "A value as text. Flag 1 writes a number in hex, and flag 2 writes its raw 32 bits.", bind<api_tostr>},
+    {"split", "text, [separator], [convert]",
+     "A list of the fields between commas or another character, or of groups of a size. Numbers are "
+     "converted unless convert is false.",
+     bind<api_split>},
+    {"tostr", "[value], [flags]",
+     "A value as text. Flag 1 writes a number in hex, and flag 2 writes its raw 32 bits.", bind<api_tostr>},
     {"tostring", "value", "A value as text, with an identity for a table or a function.", bind<api_tostring>},
-    {"tonum", "value, [flags]", "A string or a boolean as a number, or nothing. Flag 1 reads hex digits, 2 reads raw bits, and 4 gives 0 for a bad string.", bind<api_tonum>},
+    {"tonum", "value, [flags]",
+     "A string or a boolean as a number, or nothing. Flag 1 reads hex digits, 2 reads raw bits, and 4 gives "
+     "0 for a bad string.",
+     bind<api_tonum>},
     {"type", "value", "The name of a value's type.", bind<api_type>},
-    {"assert", "condition, [message]", "Stops the cart with an error unless the condition holds; otherwise returns its arguments.", bind<api_assert>},
+    {"assert", "condition, [message]",
+     "Stops the cart with an error unless the condition holds; otherwise returns its arguments.",
+     bind<api_assert>},
 };
 
 }  // namespace

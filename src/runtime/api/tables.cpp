@@ -14,11 +14,15 @@ namespace {
 constexpr int kMostUnpacked = 32767;
 
 void require_table(Call call, const char* function) {
-  if (!call.is_table(1)) throw CallError(fmt::format("bad argument #1 to '{}' (table expected, got {})", function, luaL_typename(call.lua(), 1)));
+  if (!call.is_table(1))
+    throw CallError(fmt::format("bad argument #1 to '{}' (table expected, got {})", function,
+                                luaL_typename(call.lua(), 1)));
 }
 
 // Standard Lua has lists that are longer than the console's numbers.
-int list_length(Call call) { return static_cast<int>(std::min<lua_Unsigned>(lua_rawlen(call.lua(), 1), INT32_MAX - 1)); }
+int list_length(Call call) {
+  return static_cast<int>(std::min<lua_Unsigned>(lua_rawlen(call.lua(), 1), INT32_MAX - 1));
+}
 
 // Moves the list's items `first` to `last` by one place. Within the array part no reference enters the
 // table, so the collector need not be told.
@@ -155,12 +159,15 @@ int api_unpack(Call call) {
   const int first = call.has(2) ? call.integer(2) : 1;
   const int last = call.has(3) ? call.integer(3) : list_length(call);
   const int count = std::max(last - first + 1, 0);
-  if (count > kMostUnpacked || lua_checkstack(call.lua(), count) == 0) throw CallError("too many results to unpack");
+  if (count > kMostUnpacked || lua_checkstack(call.lua(), count) == 0)
+    throw CallError("too many results to unpack");
   call.charge(count);
   const std::span<lua::Slot> items = call.slot(1).table().items();
   for (int position = first; position <= last; ++position) {
-    const bool is_in_array = position >= 1 && static_cast<size_t>(position) <= items.size() && !items[position - 1].is_nil();
-    is_in_array ? lua::push(call.lua(), items[position - 1]) : static_cast<void>(lua_rawgeti(call.lua(), 1, position));
+    const bool is_in_array =
+        position >= 1 && static_cast<size_t>(position) <= items.size() && !items[position - 1].is_nil();
+    is_in_array ? lua::push(call.lua(), items[position - 1])
+                : static_cast<void>(lua_rawgeti(call.lua(), 1, position));
   }
   return count;
 }
@@ -176,11 +183,14 @@ int api_select(Call call) {
 int api_setmetatable(Call call) {
   lua_State* lua = call.lua();
   require_table(call, "setmetatable");
-  if (call.has(2) && !call.is_table(2)) throw CallError("bad argument #2 to 'setmetatable' (nil or table expected)");
-  if (call.slot(1).table().metatable != nullptr && luaL_getmetafield(lua, 1, "__metatable") != LUA_TNIL) throw CallError("cannot change a protected metatable");
+  if (call.has(2) && !call.is_table(2))
+    throw CallError("bad argument #2 to 'setmetatable' (nil or table expected)");
+  if (call.slot(1).table().metatable != nullptr && luaL_getmetafield(lua, 1, "__metatable") != LUA_TNIL)
+    throw CallError("cannot change a protected metatable");
   lua_settop(lua, 2);
   // Lua looks for __gc only now. Hiding it meanwhile means that no cart code runs inside the collector.
-  lua::Node* finaliser = call.is_table(2) ? own_field(call, call.slot(2).table(), Field::kGcMetamethod) : nullptr;
+  lua::Node* finaliser =
+      call.is_table(2) ? own_field(call, call.slot(2).table(), Field::kGcMetamethod) : nullptr;
   const uint8_t tag = finaliser != nullptr ? std::exchange(finaliser->tag, lua::kNil) : 0;
   lua_setmetatable(lua, 1);
   if (finaliser != nullptr) finaliser->tag = tag;
@@ -219,20 +229,30 @@ int api_rawlen(Call call) {
 }
 
 constexpr ApiFunction kTableFunctions[] = {
-    {"add", "list, value, [index]", "Appends a value, or inserts it at an index, and returns it.", bind<api_add>},
-    {"del", "list, value", "Removes the first item that equals the value, closes the gap, and returns it.", bind<api_del>},
-    {"deli", "list, [index]", "Removes and returns the item at an index, by default the last.", bind<api_deli>},
-    {"count", "list, [value]", "The length of a list, or how many of its items equal the value.", bind<api_count>},
-    {"all", "list", "An iterator over a list's items, or a string's characters. Deleting the current item is safe.", nullptr},
+    {"add", "list, value, [index]", "Appends a value, or inserts it at an index, and returns it.",
+     bind<api_add>},
+    {"del", "list, value", "Removes the first item that equals the value, closes the gap, and returns it.",
+     bind<api_del>},
+    {"deli", "list, [index]", "Removes and returns the item at an index, by default the last.",
+     bind<api_deli>},
+    {"count", "list, [value]", "The length of a list, or how many of its items equal the value.",
+     bind<api_count>},
+    {"all", "list",
+     "An iterator over a list's items, or a string's characters. Deleting the current item is safe.",
+     nullptr},
     {"foreach", "list, callback", "Calls a function with each item of a list.", nullptr},
-    {"pairs", "table", "An iterator over keys and values. The order depends on the keys alone, so it is the same in every run.", bind<api_pairs>},
+    {"pairs", "table",
+     "An iterator over keys and values. The order depends on the keys alone, so it is the same in every run.",
+     bind<api_pairs>},
     {"ipairs", "list", "An iterator over indices and items, up to the first nil.", bind<api_ipairs>},
-    {"next", "table, [key]", "The key and value that follow a key in the order of pairs, or nil at the end.", bind<next_key>},
+    {"next", "table, [key]", "The key and value that follow a key in the order of pairs, or nil at the end.",
+     bind<next_key>},
     {"inext", "list, [index]", "The next index and its item, or nil at the first gap.", bind<api_inext>},
     {"pack", "...", "A list of the arguments, with their number in the field n.", bind<api_pack>},
     {"unpack", "list, [first], [last]", "A list's items as separate values.", bind<api_unpack>},
     {"select", "index, ...", "The arguments from an index on, or their number for \"#\".", bind<api_select>},
-    {"setmetatable", "table, metatable", "Sets a table's metatable and returns the table. __gc is never called.", bind<api_setmetatable>},
+    {"setmetatable", "table, metatable",
+     "Sets a table's metatable and returns the table. __gc is never called.", bind<api_setmetatable>},
     {"getmetatable", "table", "A table's metatable, or nil.", bind<api_getmetatable>},
     {"rawget", "table, key", "Reads a field without __index.", bind<api_rawget>},
     {"rawset", "table, key, value", "Writes a field without __newindex.", bind<api_rawset>},

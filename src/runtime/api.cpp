@@ -1,0 +1,25 @@
+#include "runtime/api.hpp"
+
+#include <array>
+
+namespace hop8 {
+
+ApiSubject drawing_api();
+ApiSubject text_api();
+ApiSubject map_api();
+ApiSubject input_api();
+ApiSubject flow_api();
+ApiSubject maths_api();
+ApiSubject tables_api();
+ApiSubject strings_api();
+ApiSubject memory_api();
+
+std::span<const ApiSubject> api_subjects() {
+  static const std::array kSubjects = {
+      drawing_api(), text_api(),   map_api(),     input_api(),  flow_api(),
+      maths_api(),   tables_api(), strings_api(), memory_api(),
+  };
+  return kSubjects;
+}
+
+}  // namespace hop8

@@ -63,6 +63,8 @@ Picture Console::picture() const {
 
 std::span<const int16_t> Console::samples() const { return core_->samples; }
 void Console::set_render_sound(bool render_sound) { core_->options.render_sound = render_sound; }
+
+void Console::set_collision_trace(CollisionTrace* trace) { core_->collision_trace = trace; }
 const Machine& Console::machine() const { return core_->machine; }
 const Program& Console::program() const { return *core_->program; }
 Evaluation Console::evaluate(size_t index) { return evaluate_expression(*this, index); }

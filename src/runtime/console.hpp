@@ -39,6 +39,7 @@ struct Snapshot {
   std::shared_ptr<const void> shared;
 };
 
+struct CollisionTrace;
 struct Core;
 
 class Console {
@@ -66,6 +67,8 @@ class Console {
   std::span<const int16_t> samples() const;
 
   void set_render_sound(bool render_sound);
+  // Collision calls add to this trace from now on; null stops that. The caller owns and clears it.
+  void set_collision_trace(CollisionTrace* trace);
 
   const Machine& machine() const;
   const Program& program() const;

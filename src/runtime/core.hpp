@@ -71,6 +71,7 @@ struct Core {
   const std::shared_ptr<const Program> first_program;  // whose guests run
   Host& host;
   ConsoleOptions options;
+  CollisionTrace* collision_trace = nullptr;
   lua_State* lua = nullptr;  // the main thread, on which no cart code runs
   std::array<lua::String*, kFieldNames.size()> field_names{};
 

@@ -3,6 +3,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1")
+set(CMAKE_UNITY_BUILD ${HOP8_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Source files in each unity file")
 
 # Fused multiply-adds round differently from one processor to the next.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)

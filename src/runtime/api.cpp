@@ -7,6 +7,7 @@ namespace hop8 {
 ApiSubject drawing_api();
 ApiSubject text_api();
 ApiSubject map_api();
+ApiSubject collision_api();
 ApiSubject input_api();
 ApiSubject flow_api();
 ApiSubject maths_api();
@@ -16,8 +17,8 @@ ApiSubject memory_api();
 
 std::span<const ApiSubject> api_subjects() {
   static const std::array kSubjects = {
-      drawing_api(), text_api(),   map_api(),     input_api(),  flow_api(),
-      maths_api(),   tables_api(), strings_api(), memory_api(),
+      drawing_api(), text_api(),  map_api(),    collision_api(), input_api(),
+      flow_api(),    maths_api(), tables_api(), strings_api(),   memory_api(),
   };
   return kSubjects;
 }

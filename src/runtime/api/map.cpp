@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "collision/trace.hpp"
 #include "machine/video/sprites.hpp"
 #include "runtime/api.hpp"
 #include "runtime/call.hpp"
@@ -50,6 +51,10 @@ int api_map(Call call) {
                        .width = call.has(5) ? call.integer(5) : whole.width,
                        .height = call.has(6) ? call.integer(6) : whole.height,
                        .layers = call.integer(7)};
+  if (CollisionTrace* trace = call.core().collision_trace) {
+    trace->map_origin = {block.x - block.cell_x * 8 - call.memory().word(address::kCamera),
+                         block.y - block.cell_y * 8 - call.memory().word(address::kCamera + 2)};
+  }
   call.charge(draw_map(call.memory(), block));
   return 0;
 }

@@ -1,2 +1,12 @@
-hop8_module(window USES hop8_base)
-target_compile_definitions(hop8_window PUBLIC HOP8_WINDOW=0)
+hop8_module(window USES hop8_runtime hop8_capture hop8_host)
+target_compile_definitions(hop8_window PUBLIC HOP8_WINDOW=$<BOOL:${HOP8_WINDOW}>)
+
+# Only sdl/ needs SDL2, and only its headers: the library is loaded when a window opens.
+if(HOP8_WINDOW)
+  target_include_directories(hop8_window SYSTEM PUBLIC ${SDL2_INCLUDE_DIRS})
+  target_compile_definitions(hop8_window PUBLIC SDL_MAIN_HANDLED SDL_DISABLE_IMMINTRIN_H)
+  target_link_libraries(hop8_window PUBLIC ${CMAKE_DL_LIBS})
+else()
+  file(GLOB sdl_sources sdl/*.cpp)
+  set_source_files_properties(${sdl_sources} PROPERTIES HEADER_FILE_ONLY ON)
+endif()

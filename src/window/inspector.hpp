@@ -1,0 +1,16 @@
+// The overlay that shows what collision sees, and what a frame costs.
+#pragma once
+
+#include "collision/trace.hpp"
+#include "runtime/console.hpp"
+#include "window/view.hpp"
+
+namespace hop8 {
+
+// Marks flagged tiles, and the trace's boxes, rays and contacts.
+std::vector<Mark> collision_marks(const Memory& memory, const CollisionTrace& trace);
+
+// The marks, and a bar with the frame's number, CPU and memory.
+void inspect(View& view, const Console& console, const CollisionTrace& trace);
+
+}  // namespace hop8

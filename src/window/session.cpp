@@ -1,0 +1,359 @@
+#include "window/session.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+#include <utility>
+
+#include "base/p8scii.hpp"
+#include "capture/input_file.hpp"
+#include "files/path.hpp"
+#include "window/inspector.hpp"
+#include "window/panels.hpp"
+#include "window/tell.hpp"
+
+namespace hop8 {
+namespace {
+
+std::string cart_name(const std::string& path) {
+  const std::string name = path.empty() ? "demo" : file_name_of(real_path(path));
+  return name.substr(0, name.find('.', 1));
+}
+
+}  // namespace
+
+Session::Session(const PlayOptions& options, const Settings& settings, Desktop& desktop)
+    : options_(options),
+      settings_(settings),
+      desktop_(desktop),
+      path_(options.cart_path),
+      record_path_(options.record_path),
+      script_(options.script),
+      album_(options.data_folder.empty() ? "" : join_path(options.data_folder, "captures"),
+             settings.gif_seconds),
+      volume_(settings.volume) {
+  std::shared_ptr<const Program> program;
+  try {
+    program = load(path_);
+  } catch (const InputError& error) {
+    if (!options.watch || !path_exists(path_)) throw;
+    tell_error(error);
+    load_error_ = std::make_unique<InputError>(error);
+  }
+  start(std::move(program));
+  const std::string help_key = key_for(settings.keys, {Action::kHelp});
+  if (!help_key.empty() && !options.frames) notify(help_key + " lists the keys");
+}
+
+// Loading
+
+// Null after a syntax error, which is then on show.
+std::shared_ptr<const Program> Session::load(const std::string& path) {
+  LoadReport report;
+  std::shared_ptr<const Program> program;
+  const auto watch = [&] {
+    cart_files_ = report.files;
+    cart_files_.push_back(path);
+    watcher_.watch(cart_files_);
+  };
+  try {
+    program = options_.load(path, report);
+    load_error_.reset();
+  } catch (const CartError& error) {
+    tell_error(error);
+    load_error_ = std::make_unique<CartError>(error);
+  } catch (const InputError&) {
+    if (path == path_) watch();
+    throw;
+  }
+  watch();
+  return program;
+}
+
+// Carts that the game has loaded since it started count too.
+bool Session::was_saved() {
+  std::vector<std::string> paths = files_ ? files_->shelf().report().files : std::vector<std::string>();
+  paths.insert(paths.end(), cart_files_.begin(), cart_files_.end());
+  watcher_.watch(paths);
+  return watcher_.changed();
+}
+
+void Session::start(std::shared_ptr<const Program> program) {
+  timeline_.reset();
+  quick_save_.reset();
+  title_ = printable(cart_name(path_));
+  album_.set_name(cart_name(path_));
+  album_.recent().clear();
+  picture_ = {};
+  frozen_ = false;
+  if (!program) return;
+  files_ = std::make_unique<DesktopHost>(HostOptions{path_, options_.root, options_.output},
+                                         DesktopOptions{options_.data_folder, is_repeatable()});
+  timeline_ = std::make_unique<Timeline>(std::move(program), *files_, static_cast<Host&>(*this),
+                                         ConsoleOptions{choose_seed(), true, options_.font});
+  timeline_->set_tracing(showing_overlay_);
+}
+
+int32_t Session::choose_seed() const {
+  if (options_.seed) return *options_.seed;
+  if (script_) return script_->seed.value_or(0);
+  if (options_.watch && timeline_) return timeline_->inputs().seed.value_or(0);
+  return std::random_device()() % 0x8000;
+}
+
+void Session::open(const std::string& path) {
+  try {
+    auto program = load(path);
+    if (!record_path_.empty()) write_recording();
+    record_path_.clear();
+    script_.reset();
+    path_ = path;
+    start(std::move(program));
+  } catch (const InputError& error) {
+    tell_error(error);
+    notify(file_name_of(error.place().file) + ": " + error.cause());
+  }
+}
+
+void Session::reload(bool keep_moment) {
+  std::shared_ptr<const Program> program;
+  try {
+    program = load(path_);
+  } catch (const InputError& error) {
+    tell_error(error);
+    load_error_ = std::make_unique<InputError>(error);
+  }
+  if (!program) return;
+  if (!timeline_) return start(std::move(program));
+
+  files_->shelf().forget();
+  // A cart that has not got past its start, or has come to its end, has no moment to return to.
+  const int64_t frames = timeline_->inputs().frames();
+  const bool ended = timeline_->console().state() == RunState::kEnded && timeline_->position() == frames;
+  keep_moment = keep_moment && frames > 1 && !ended;
+  if (!keep_moment) {
+    timeline_->restart(choose_seed());
+    frozen_ = false;
+  }
+  timeline_->change_program(std::move(program));
+  album_.recent().clear();
+  notify(keep_moment ? "reloaded" : "restarted");
+  if (options_.watch) tell(keep_moment ? fmt::format("reloaded at frame {}", frames) : "restarted");
+}
+
+// Playing
+
+bool Session::is_running() const {
+  return !load_error_ && timeline_->console().state() == RunState::kRunning;
+}
+
+const Error* Session::error() const {
+  if (load_error_) return load_error_.get();
+  return timeline_->console().state() == RunState::kFailed ? &timeline_->console().error() : nullptr;
+}
+
+std::span<const int16_t> Session::tick(const Input& input, bool rewinding) {
+  if (notice_ticks_ > 0) --notice_ticks_;
+  report_captures(false);
+  if (options_.watch && was_saved()) reload(replay_on_save_);
+  rewinding_ = rewinding && !load_error_ && !showing_keys_;
+  if (is_behind() || is_over() || showing_keys_) return {};
+  if (rewinding_) {
+    step_back();
+    return {};
+  }
+  const bool stepping = std::exchange(step_wanted_, false);
+  if (!is_running() || (frozen_ && !stepping)) return {};
+  return play_frame(input);
+}
+
+std::span<const int16_t> Session::play_frame(const Input& input) {
+  const int64_t frame = timeline_->position();
+  Input played = wants_devices() ? input : Input{input.buttons};
+  if (script_ && frame < script_->frames()) played = script_->at(frame);
+  timeline_->play(played);
+  after_frames();
+
+  std::fflush(options_.output);  // someone may be reading a pipe
+  const Console& console = timeline_->console();
+  album_.add_frame(picture_, console.frames_per_second(), console.samples());
+  for (const HostCommand& command : std::exchange(commands_, {})) album_.perform(command, picture_);
+  return console.samples();
+}
+
+void Session::catch_up() {
+  timeline_->catch_up();
+  if (!is_behind()) after_frames();
+}
+
+void Session::after_frames() {
+  picture_ = timeline_->console().picture();
+  if (const Error* failure = error()) tell_error(*failure);
+}
+
+void Session::step_back() {
+  if (!timeline_->step_back()) return;
+  // Rewinding into the script is how the player takes over from it.
+  if (script_) script_->truncate(timeline_->inputs().frames());
+  album_.recent().drop(1);
+}
+
+void Session::quick_load() {
+  if (!quick_save_ || load_error_) return notify("nothing is saved");
+  timeline_->return_to(*quick_save_);
+  if (script_) script_->truncate(0);
+  album_.recent().clear();
+  notify("loaded");
+}
+
+void Session::act(Action action) {
+  if (std::exchange(showing_keys_, false) && action == Action::kHelp) return;
+  switch (action) {
+    case Action::kHelp:
+      showing_keys_ = true;
+      return;
+    case Action::kOverlay:
+      showing_overlay_ = !showing_overlay_;
+      if (timeline_) timeline_->set_tracing(showing_overlay_);
+      return;
+    case Action::kFreeze:
+      frozen_ = !frozen_;
+      return;
+    case Action::kStep:
+      frozen_ = step_wanted_ = true;
+      return;
+    case Action::kQuickSave:
+      if (load_error_) return;
+      quick_save_ = timeline_->bookmark();
+      return notify("saved");
+    case Action::kQuickLoad:
+      return quick_load();
+    case Action::kScreenshot:
+      return album_.save_screenshot(picture_);
+    case Action::kGif:
+      return album_.save_gif();
+    case Action::kWatchMode:
+      if (!options_.watch) return notify("start with --watch for this");
+      replay_on_save_ = !replay_on_save_;
+      return notify(replay_on_save_ ? "a save replays to this moment" : "a save restarts the cart");
+    case Action::kRestart:
+      return reload(false);
+    case Action::kMute:
+      volume_.muted = !volume_.muted;
+      return notify(volume_.muted ? "sound off" : "sound on");
+    case Action::kPaste:
+      if (is_repeatable()) return notify("a recording cannot hold pasted text");
+      clipboard_ = desktop_.pasted_text();
+      return notify("pasted");
+    case Action::kQuit:
+      quit_ = true;
+      return;
+    case Action::kRewind:
+    case Action::kFullscreen:
+      return;
+  }
+}
+
+// What the cart asks for
+
+void Session::set_clipboard(std::string_view text) { desktop_.copy_text(text); }
+
+void Session::perform(const HostCommand& command) {
+  if (command.kind == HostCommand::kSetTitle) {
+    title_ = printable(command.text.substr(0, 200));
+  } else if (command.kind == HostCommand::kShutDown) {
+    quit_ = true;
+  } else {
+    // They wait for the frame's picture, so more than one of a kind would do nothing new.
+    std::erase_if(commands_, [&](const HostCommand& earlier) { return earlier.kind == command.kind; });
+    commands_.push_back(command);
+  }
+}
+
+bool Session::wants_devices() const {
+  return is_running() && (timeline_->console().machine().memory.bytes[address::kDevkit] & 1) != 0;
+}
+
+bool Session::wants_pointer_lock() const {
+  if (!wants_devices() || frozen_ || showing_keys_) return false;
+  const Machine& machine = timeline_->console().machine();
+  return (machine.memory.bytes[address::kDevkit] & 4) != 0 && !machine.menu.open;
+}
+
+int Session::frames_per_second() const { return load_error_ ? 30 : timeline_->console().frames_per_second(); }
+
+// Showing
+
+void Session::notify(std::string text) {
+  notice_ = std::move(text);
+  notice_ticks_ = (notice_.size() > 32 ? 5 : 2) * frames_per_second();
+}
+
+void Session::report_captures(bool wait) {
+  for (const Album::News& news : album_.take_news(wait)) {
+    tell(news.saved ? "saved " + news.text : news.text);
+    notify(news.saved ? "saved " + file_name_of(news.text) : news.text);
+  }
+}
+
+View Session::view() const {
+  View view;
+  view.picture = picture_;
+  if (showing_keys_) {
+    draw_keys_panel(view.panels, settings_.keys);
+    return view;
+  }
+  if (const Error* failure = error()) {
+    draw_error_panel(view.panels, *failure, advice());
+  } else if (showing_overlay_ && !is_behind()) {
+    inspect(view, timeline_->console(), timeline_->trace());
+  }
+  draw_status(view);
+  return view;
+}
+
+void Session::draw_status(View& view) const {
+  if (is_behind() && !rewinding_) {
+    draw_bottom_bar(view.panels,
+                    fmt::format("replaying {} of {}", timeline_->position(), timeline_->inputs().frames()));
+  } else if (notice_ticks_ > 0) {
+    draw_bottom_bar(view.panels, notice_);
+  } else if (rewinding_ || (frozen_ && is_running())) {
+    draw_bottom_bar(view.panels, fmt::format("{} frame {}", rewinding_ ? "rewinding:" : "frozen at",
+                                             timeline_->inputs().frames()));
+  }
+}
+
+std::string Session::advice() const {
+  const std::string restart = key_for(settings_.keys, {Action::kRestart});
+  const std::string rewind = key_for(settings_.keys, {Action::kRewind});
+  std::string text = options_.watch    ? "waiting for a save"
+                     : restart.empty() ? ""
+                                       : restart + " reloads the cart";
+  if (!load_error_ && timeline_->position() > 1 && !rewind.empty()) text += "\n" + rewind + " rewinds";
+  return text;
+}
+
+// Ending
+
+bool Session::is_over() const {
+  if (quit_) return true;
+  return options_.frames && !is_behind() &&
+         (is_running() ? timeline_->position() >= *options_.frames : !options_.watch);
+}
+
+void Session::write_recording() {
+  if (!timeline_) return;
+  write_input_file(record_path_, timeline_->inputs());
+  tell(fmt::format("recorded {} frames in {}", timeline_->inputs().frames(), record_path_));
+}
+
+int Session::finish() {
+  if (!record_path_.empty()) write_recording();
+  report_captures(true);
+  if (const Error* failure = error()) return dynamic_cast<const CartError*>(failure) != nullptr ? 1 : 2;
+  if (options_.at_end) options_.at_end(timeline_->console());
+  return 0;
+}
+
+}  // namespace hop8

@@ -1,0 +1,33 @@
+// Everything in the window at one moment. What hop8 adds lies over the picture, and never in it.
+#pragma once
+
+#include <vector>
+
+#include "base/picture.hpp"
+
+namespace hop8 {
+
+// Drawn at the window's own resolution, so that a line does not hide the pixels that it runs along.
+struct Mark {
+  enum Shape : uint8_t { kLine, kBox, kTint };
+
+  Shape shape;
+  uint8_t colour;
+  float x0, y0, x1, y1;  // in console pixels, from the screen's corner; 128 is the far edge
+
+  bool operator==(const Mark&) const = default;
+};
+
+struct View {
+  // In `panels`, beside the palette's colours.
+  static constexpr uint8_t kClear = 32, kShade = 33;
+
+  Picture picture{};
+  std::vector<Mark> marks;
+  Picture panels;
+
+  View() { panels.fill(kClear); }
+  bool operator==(const View&) const = default;
+};
+
+}  // namespace hop8

@@ -86,22 +86,33 @@ int api_color(Call call) {
   return call.push_integer(previous);
 }
 
+int palette_value(lua_State* lua, const lua::Slot& value) {
+  if (value.is_number()) return to_fixed(value).floor();
+  lua::push(lua, value);
+  const Call with_value(lua);
+  const int number = with_value.integer(with_value.count());
+  lua_pop(lua, 1);
+  return number;
+}
+
 // Where two keys name one colour, the one that the console visits last wins: it goes up through
 // the positive keys first.
 void set_palette_from_table(Call call) {
   const int palette = call.integer(2);
-  lua_State* lua = call.lua();
-  lua_settop(lua, 1);
+  const lua::Table& table = call.slot(1).table();
   std::array<int, 16> winning_ranks{};
-  int entries = 0;
-  for (lua_pushnil(lua); lua_next(lua, 1); lua_settop(lua, 2), ++entries) {
-    if (!call.is_number(2)) continue;
-    const int key = call.integer(2), rank = key > 0 ? key : 0x8000 - key;
-    if (rank <= winning_ranks[key & 15]) continue;
+  const auto set = [&](int key, const lua::Slot& value) {
+    const int rank = key > 0 ? key : 0x8000 - key;
+    if (value.is_nil() || rank <= winning_ranks[key & 15]) return;
     winning_ranks[key & 15] = rank;
-    set_palette_entry(call.memory(), palette, key, call.integer(3));
+    set_palette_entry(call.memory(), palette, key, palette_value(call.lua(), value));
+  };
+  int key = 0;
+  for (const lua::Slot& item : table.items()) set(++key, item);
+  for (const lua::Node& node : table.nodes()) {
+    if (!node.is_empty() && node.key().is_number()) set(to_fixed(node.key()).floor(), node.value());
   }
-  call.charge(2 * entries);
+  call.charge(static_cast<int>(table.items().size() + table.nodes().size()));
 }
 
 int api_pal(Call call) {

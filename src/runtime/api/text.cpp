@@ -4,7 +4,6 @@
 #include "machine/video/draw_state.hpp"
 #include "runtime/api.hpp"
 #include "runtime/call.hpp"
-#include "runtime/core.hpp"
 
 namespace hop8 {
 namespace {
@@ -15,11 +14,11 @@ int push_print_extent(Call call, const PrintJob& job) {
   return 2;
 }
 
-// While print waits, its text and its job are the top two values of the stack.
+// While print waits, its job lies on top of its arguments.
 int resume_print(Call call) {
   auto& job = *static_cast<PrintJob*>(lua_touserdata(call.lua(), -1));
   if (--job.frames_to_wait == 0) {
-    call.charge(continue_print(call.machine(), call.core().font(), call.text(call.count() - 1), job));
+    call.charge(continue_print(call.machine(), call.core().font(), call.text(1), job));
   }
   return job.frames_to_wait > 0 ? call.end_frame(bind<resume_print>) : push_print_extent(call, job);
 }
@@ -34,7 +33,6 @@ int api_print(Call call) {
       count < 3 ? PrintJob::at_cursor(memory) : PrintJob::at(memory, call.integer(2), call.integer(3));
   call.charge(continue_print(call.machine(), call.core().font(), text, job));
   if (job.frames_to_wait == 0) return push_print_extent(call, job);
-  call.push_text(text);
   new (lua_newuserdatauv(call.lua(), sizeof job, 0)) PrintJob(job);
   return call.end_frame(bind<resume_print>);
 }

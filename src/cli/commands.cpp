@@ -3,10 +3,14 @@
 namespace hop8 {
 
 Command run_command();
+Command export_command();
+Command info_command();
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
   commands.push_back(run_command());
+  commands.push_back(export_command());
+  commands.push_back(info_command());
   return commands;
 }
 

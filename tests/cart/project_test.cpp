@@ -77,6 +77,14 @@ TEST_CASE("a sheet snaps to the palette, with one warning") {
                     contains("sprites.png: the sheet is 129x8"));
 }
 
+TEST_CASE("a sheet may be of any PNG colour type") {
+  Project project;
+  for (const std::string name : {"palette", "deep", "interlaced", "colour_key"}) {
+    CHECK(project.with("sprites.png", read_file("tests/fuzz/inputs/png/" + name)).rom[0] == 0x80);
+  }
+  CHECK(project.with("sprites.png", read_file("tests/fuzz/inputs/png/grey")).rom[0] == 0x70);
+}
+
 TEST_CASE("map.csv reads as spreadsheets save it") {
   Project project;
   for (const char* text :

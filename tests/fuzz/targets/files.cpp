@@ -9,6 +9,7 @@
 #include "cart/project/flags.hpp"
 #include "cart/project/map_csv.hpp"
 #include "cart/project/tiled.hpp"
+#include "files/image.hpp"
 #include "files/text.hpp"
 #include "fuzz/targets/targets.hpp"
 #include "support/scratch.hpp"
@@ -69,6 +70,14 @@ void fuzz_pxa(std::string_view bytes) {
 }
 
 void fuzz_old_compression(std::string_view bytes) { fuzz_decompressor({":c:\0", 4}, bytes); }
+
+void fuzz_png(std::string_view bytes) {
+  unless_refused([&] {
+    // Large pictures take the same paths, only slowly.
+    const ImageSize size = png_size(bytes, "sprites.png");
+    return size.width > 256 || size.height > 256 ? Image{} : decode_png(bytes, "sprites.png");
+  });
+}
 
 void fuzz_tiled(std::string_view bytes) {
   unless_refused([&] {

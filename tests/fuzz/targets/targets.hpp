@@ -11,10 +11,13 @@ namespace hop8 {
 void fuzz_cart(std::string_view bytes);
 void fuzz_pxa(std::string_view bytes);
 void fuzz_old_compression(std::string_view bytes);
+void fuzz_png(std::string_view bytes);
 void fuzz_tiled(std::string_view bytes);
 void fuzz_map_csv(std::string_view bytes);
 void fuzz_flags(std::string_view bytes);
 void fuzz_input_file(std::string_view bytes);
+void fuzz_lua(std::string_view bytes);
+void fuzz_api(std::string_view bytes);
 
 struct FuzzTarget {
   std::string_view name;  // also its folder under inputs/
@@ -25,10 +28,13 @@ struct FuzzTarget {
     FuzzTarget{"cart", fuzz_cart},
     FuzzTarget{"pxa", fuzz_pxa},
     FuzzTarget{"old_compression", fuzz_old_compression},
+    FuzzTarget{"png", fuzz_png},
     FuzzTarget{"tiled", fuzz_tiled},
     FuzzTarget{"map_csv", fuzz_map_csv},
     FuzzTarget{"flags", fuzz_flags},
     FuzzTarget{"input_file", fuzz_input_file},
+    FuzzTarget{"lua", fuzz_lua},
+    FuzzTarget{"api", fuzz_api},
 };
 
 inline void fuzz_require(bool holds, const char* property) {

@@ -6,7 +6,7 @@
 //
 // Generated code tells a number from anything else in one instruction: `BOUND < x`, where BOUND is
 // no console number. The runtime gives numbers an __lt metamethod that answers false for such a
-// bound. Likewise `x * 65536` and `x // y` on a string come only from bit operations, and must fail.
+// bound.  On a numeric string, + - * / and // are Lua's own, on the number that the console reads in it.
 #pragma once
 
 #include <array>

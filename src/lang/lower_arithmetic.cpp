@@ -227,7 +227,7 @@ Operand Lowering::floor_quotient(Operand a, Operand b, int line) {
   // The console cuts the quotient toward zero first, which lifts a negative one that lies within one
   // step below a whole number.
   const bool may_be_lifted = dividend.low < 0 && std::ldexp(divisor.high, dividend.fraction_bits) > 65536;
-  if (!may_be_lifted && !a.facts.may_be(Facts::kString))
+  if (!may_be_lifted)
     return with_facts(standard(Arithmetic::kFloorDivide, std::move(a), std::move(b), line), facts);
   Operand result = standard(Arithmetic::kDivide, std::move(a), std::move(b), line);
   own(result);
@@ -249,16 +249,13 @@ Operand Lowering::remainder(Operand a, Operand b, int line) {
   Operand result{joined(a.text, "-", a.text, inline_mark(line), "//", b.text, "*", b.text), facts,
                  std::max(a.timing, b.timing), precedence::kSum};
   if (a.text.starts_with('-')) result.text.insert(a.text.size() + 1, " ");
-  std::string guard = a.facts.may_be(Facts::kString) ? joined(bound(kLowBound), "<", a.text) : std::string();
-  if (!b.facts.is_number() || b.facts.low <= 0)
-    guard += joined(guard.empty() ? "" : " and ", b.facts.is_number() ? "0" : kJustAboveZero, "<", b.text);
-  if (guard.empty()) return result;
+  if (b.facts.as_operand().low > 0) return result;
 
   const std::string fast = std::exchange(result.text, "nil");
   const std::string slow = helper_call(Arithmetic::kModulo, a, b);
   own(result);
-  emit(line_mark(line), "if ", guard, " then ", result.text, "=", fast, " else ", result.text, "=", slow,
-       " end ");
+  emit(line_mark(line), "if ", b.facts.is_number() ? "0" : kJustAboveZero, "<", b.text, " then ", result.text,
+       "=", fast, " else ", result.text, "=", slow, " end ");
   return result;
 }
 

@@ -53,19 +53,13 @@ Operand Lowering::shift(Arithmetic operation, Operand a, Operand b, int line) {
   const int count = static_cast<int>(b.facts.low);
   const Facts value = a.facts.as_operand();
   const Facts facts = unwrapped_result(operation, value, b.facts);
-  const bool may_be_string = a.facts.may_be(Facts::kString);
-  if (is_left) {
-    return with_facts(may_be_string ? times(times(std::move(a), kRawScale), std::ldexp(kEpsilon, count))
-                                    : times(std::move(a), std::ldexp(1, count)),
-                      facts);
-  }
+  if (is_left) return with_facts(times(std::move(a), std::ldexp(1, count)), facts);
   if (operation == Arithmetic::kLogicalShiftRight && value.low < 0) {
     Operand bits = standard(Arithmetic::kAnd, raw_bits(std::move(a)), constant(0xffffffff), line);
     return with_facts(
         times(standard(Arithmetic::kShiftRight, std::move(bits), constant(count), line), kEpsilon), facts);
   }
-  if (!may_be_string && value.fraction_bits + count <= 16)
-    return with_facts(times(std::move(a), std::ldexp(1, -count)), facts);
+  if (value.fraction_bits + count <= 16) return with_facts(times(std::move(a), std::ldexp(1, -count)), facts);
   return with_facts(times(floor_divided(std::move(a), std::ldexp(kEpsilon, count)), kEpsilon), facts);
 }
 

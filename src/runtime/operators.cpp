@@ -21,9 +21,9 @@ constexpr std::array<const char*, 17> kMetamethods = {
     "__add", "__sub", "__mul", "__div", "__idiv", "__mod",  "__pow",  "__unm", "__and",
     "__or",  "__xor", "__shl", "__shr", "__lshr", "__rotl", "__rotr", "__not"};
 
-std::optional<Fixed> operand_at(Call call, int index, bool reads_strings) {
+std::optional<Fixed> operand_at(Call call, int index) {
   if (call.is_number(index)) return to_fixed(call.slot(index));
-  if (!reads_strings || !call.is_string(index)) return std::nullopt;
+  if (!call.is_string(index)) return std::nullopt;
   call.charge(static_cast<int>(call.text(index).size() / 8));
   return parse_number(call.text(index));
 }
@@ -52,8 +52,8 @@ int call_metamethod(Call call, int a, int b) {
 
 int operate_slowly(Call call, Arithmetic operation, int a, size_t origin) {
   const int b = operation == Arithmetic::kNegate || operation == Arithmetic::kNot ? a : a + 1;
-  const std::optional<Fixed> left = operand_at(call, a, !is_bitwise(operation));
-  const std::optional<Fixed> right = operand_at(call, b, !is_bitwise(operation));
+  const std::optional<Fixed> left = operand_at(call, a);
+  const std::optional<Fixed> right = operand_at(call, b);
   if (left && right) return call.push(apply(operation, *left, *right));
   const char* name = kMetamethods[static_cast<size_t>(operation)];
   if (push_metamethod(call, a, name) || push_metamethod(call, b, name)) return call_metamethod(call, a, b);
@@ -74,7 +74,7 @@ int as_number(Call call) { return call.push(call.number(1)); }
 
 Fixed loop_value(Call call, int index, int part) {
   constexpr std::array<const char*, 3> kParts = {"initial value", "limit", "step"};
-  const std::optional<Fixed> value = operand_at(call, index, true);
+  const std::optional<Fixed> value = operand_at(call, index);
   if (!value) throw CallError(fmt::format("'for' {} must be a number", kParts[part - 1]));
   return *value;
 }
@@ -149,18 +149,22 @@ int cover(Call call) {
   return 0;
 }
 
-template <Arithmetic kOperation>
+// Generated code goes on to round and wrap the result, so this is Lua's own operator on the string's number.
+template <Arithmetic kOperation, int kLuaOperator>
 int string_arithmetic(Call call) {
-  const bool is_bit_operation = kOperation == Arithmetic::kFloorDivide ||
-                                (kOperation == Arithmetic::kMultiply && call.slot(2).tag == lua::kInteger &&
-                                 call.slot(2).payload.integer == Fixed::kOne);
-  if (is_bit_operation) throw CallError("attempt to perform arithmetic on a string value");
-  return operate_slowly(call, kOperation, 1, 0);
+  for (int index = 1; index <= 2; ++index) {
+    if (call.is_number(index)) continue;
+    const std::optional<Fixed> number = operand_at(call, index);
+    if (!number) return operate_slowly(call, kOperation, 1, 0);
+    call.slot(index).set({.number = number->to_double()}, lua::kFloat);
+  }
+  lua_arith(call.lua(), kLuaOperator);
+  return 1;
 }
 
 int string_index(Call call) {
   const std::string_view text = call.text(1);
-  const std::optional<Fixed> key = operand_at(call, 2, true);
+  const std::optional<Fixed> key = operand_at(call, 2);
   const auto size = static_cast<int64_t>(text.size());
   const int64_t position = !key ? 0 : key->floor() < 0 ? size + 1 + key->floor() : key->floor();
   return position >= 1 && position <= size ? call.push_text(text.substr(position - 1, 1)) : call.push_nil();
@@ -200,12 +204,12 @@ void push_helpers(lua_State* lua) {
 void install_console_metatables(lua_State* lua) {
   lua_pushliteral(lua, "");
   set_type_metatable(lua, {{"__index", bind<string_index>},
-                           {"__add", bind<string_arithmetic<Arithmetic::kAdd>>},
-                           {"__sub", bind<string_arithmetic<Arithmetic::kSubtract>>},
-                           {"__mul", bind<string_arithmetic<Arithmetic::kMultiply>>},
-                           {"__div", bind<string_arithmetic<Arithmetic::kDivide>>},
-                           {"__idiv", bind<string_arithmetic<Arithmetic::kFloorDivide>>},
-                           {"__unm", bind<string_arithmetic<Arithmetic::kNegate>>}});
+                           {"__add", bind<string_arithmetic<Arithmetic::kAdd, LUA_OPADD>>},
+                           {"__sub", bind<string_arithmetic<Arithmetic::kSubtract, LUA_OPSUB>>},
+                           {"__mul", bind<string_arithmetic<Arithmetic::kMultiply, LUA_OPMUL>>},
+                           {"__div", bind<string_arithmetic<Arithmetic::kDivide, LUA_OPDIV>>},
+                           {"__idiv", bind<string_arithmetic<Arithmetic::kFloorDivide, LUA_OPIDIV>>},
+                           {"__unm", bind<string_arithmetic<Arithmetic::kNegate, LUA_OPUNM>>}});
   lua_pushinteger(lua, 0);
   set_type_metatable(lua, {{"__lt", bind<number_less_than>}});
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <ctime>
 #include <utility>
 
 #include "base/limits.hpp"
@@ -9,6 +10,17 @@
 #include "files/text.hpp"
 
 namespace hop8 {
+namespace {
+
+constexpr double kFrameCpuSeconds = 8;
+
+double seconds_on(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
+}  // namespace
 
 void print_message(std::FILE* stream, std::string_view message) {
   if (stream == nullptr) return;
@@ -28,6 +40,21 @@ std::shared_ptr<const Cart> HeadlessHost::read_cart(const std::string& name) {
 }
 
 std::vector<std::string> HeadlessHost::list_carts(const std::string& folder) { return shelf_.list(folder); }
+
+// CPU time takes a system call to read, so the cheaper wall clock says when to look at it.
+bool HeadlessHost::is_frame_overdue(bool is_first) {
+  if (is_first) {
+    frame_start_seconds_.reset();
+    next_look_seconds_ = 0;
+    return false;
+  }
+  const double now = seconds_on(CLOCK_MONOTONIC);
+  if (now < next_look_seconds_) return false;
+  if (std::exchange(next_look_seconds_, now + 0.05) == 0) return false;
+  const double used = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+  if (!frame_start_seconds_) frame_start_seconds_ = used;
+  return used - *frame_start_seconds_ > kFrameCpuSeconds;
+}
 
 bool HeadlessHost::admit_to_log(size_t bytes) {
   if (logged_bytes_ > limits::kLogBytes) return false;

@@ -24,6 +24,7 @@ class HeadlessHost : public Host {
 
   std::shared_ptr<const Cart> read_cart(const std::string& name) override;
   std::vector<std::string> list_carts(const std::string& folder) override;
+  bool is_frame_overdue(bool is_first) override;
 
   void log(std::string_view line) override;
   void write_output(std::string_view text) override;
@@ -43,6 +44,8 @@ class HeadlessHost : public Host {
   HostOptions options_;
   CartShelf shelf_;
   size_t logged_bytes_ = 0;
+  double next_look_seconds_ = 0;               // of wall time
+  std::optional<double> frame_start_seconds_;  // of this thread's CPU time, from the first look
   std::set<std::string, std::less<>> warnings_;
 };
 

@@ -5,12 +5,14 @@ namespace hop8 {
 Command run_command();
 Command export_command();
 Command info_command();
+Command api_command();
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
   commands.push_back(run_command());
   commands.push_back(export_command());
   commands.push_back(info_command());
+  commands.push_back(api_command());
   return commands;
 }
 

@@ -276,11 +276,11 @@ TEST_CASE("print's \\a with a number plays that sfx, and rewrites it only if not
 
 TEST_CASE("a command of \\a that lacks its parameter swallows the end of the string") {
   Studio studio;
-  for (const char* text : {"x", "s", "z", "cv", "1i", "s4z", "zzs", "x3x", "sqzxi"}) {
+  for (const char* text : {"x", "s", "z", "cv", "1i", "1s", "s4z", "zzs", "x3x", "sqzxi"}) {
     CAPTURE(text);
     CHECK(play_text_sound(studio.machine(), text).swallowed_end);
   }
-  for (const char* text : {"", "c", "x1", "xx", "1s", "cz", "x3s", "z9zz", "c#"}) {
+  for (const char* text : {"", "c", "x1", "xx", "cz", "x3s", "z9zz", "c#"}) {
     CAPTURE(text);
     CHECK_FALSE(play_text_sound(studio.machine(), text).swallowed_end);
   }

@@ -18,8 +18,6 @@ class TuneReader {
     read_number();
     const size_t number_end = position_;
     read_attributes();
-    // The console swallows the end for a bare attribute only where no number came first.
-    if (number_ >= 0) swallowed_end_ = false;
     while (!at_end() && text_[position_] != ' ') read_note_or_command(text_[position_++]);
     defines_sfx_ = number_ < 0 || position_ > number_end;
     if (number_ < 0 && position_ == 0) add_note(0);  // alone, it beeps

@@ -69,7 +69,9 @@ void draw_error_panel(Picture& panels, const Error& error, std::string_view advi
   if (const auto* cart_error = dynamic_cast<const CartError*>(&error)) {
     for (const CartError::Frame& frame : cart_error->traceback()) {
       if (y + kPanelLine >= kAdviceY) break;
-      y = draw_wrapped(panels, short_place(frame.place) + " " + frame.function, y, kPanelGrey, 1);
+      std::string_view name = frame.function;
+      if (name.starts_with("function '")) name.remove_prefix(name.find('\''));
+      y = draw_wrapped(panels, fmt::format("{} {}", short_place(frame.place), name), y, kPanelGrey, 1);
     }
   }
   draw_wrapped(panels, advice, kAdviceY, kPanelBlue, 2);

@@ -2,25 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <random>
 #include <utility>
 
 #include "base/p8scii.hpp"
 #include "capture/input_file.hpp"
 #include "files/path.hpp"
-#include "window/inspector.hpp"
 #include "window/panels.hpp"
 #include "window/tell.hpp"
 
 namespace hop8 {
-namespace {
-
-std::string cart_name(const std::string& path) {
-  const std::string name = path.empty() ? "demo" : file_name_of(real_path(path));
-  return name.substr(0, name.find('.', 1));
-}
-
-}  // namespace
 
 Session::Session(const PlayOptions& options, const Settings& settings, Desktop& desktop)
     : options_(options),
@@ -37,111 +27,13 @@ Session::Session(const PlayOptions& options, const Settings& settings, Desktop& 
     program = load(path_);
   } catch (const InputError& error) {
     if (!options.watch || !path_exists(path_)) throw;
-    tell_error(error);
-    load_error_ = std::make_unique<InputError>(error);
+    fail_to_load(std::make_unique<InputError>(error));
   }
   start(std::move(program));
   const std::string help_key = key_for(settings.keys, {Action::kHelp});
-  if (!help_key.empty() && !options.frames) notify(help_key + " lists the keys");
+  // Someone who only wants to play a cart gets a clean picture.
+  if (!help_key.empty() && (path_.empty() || options.watch)) notify(help_key + " lists the keys");
 }
-
-// Loading
-
-// Null after a syntax error, which is then on show.
-std::shared_ptr<const Program> Session::load(const std::string& path) {
-  LoadReport report;
-  std::shared_ptr<const Program> program;
-  const auto watch = [&] {
-    cart_files_ = report.files;
-    cart_files_.push_back(path);
-    watcher_.watch(cart_files_);
-  };
-  try {
-    program = options_.load(path, report);
-    load_error_.reset();
-  } catch (const CartError& error) {
-    tell_error(error);
-    load_error_ = std::make_unique<CartError>(error);
-  } catch (const InputError&) {
-    if (path == path_) watch();
-    throw;
-  }
-  watch();
-  return program;
-}
-
-// Carts that the game has loaded since it started count too.
-bool Session::was_saved() {
-  std::vector<std::string> paths = files_ ? files_->shelf().report().files : std::vector<std::string>();
-  paths.insert(paths.end(), cart_files_.begin(), cart_files_.end());
-  watcher_.watch(paths);
-  return watcher_.changed();
-}
-
-void Session::start(std::shared_ptr<const Program> program) {
-  timeline_.reset();
-  quick_save_.reset();
-  title_ = printable(cart_name(path_));
-  album_.set_name(cart_name(path_));
-  album_.recent().clear();
-  picture_ = {};
-  frozen_ = false;
-  if (!program) return;
-  files_ = std::make_unique<DesktopHost>(HostOptions{path_, options_.root, options_.output},
-                                         DesktopOptions{options_.data_folder, is_repeatable()});
-  timeline_ = std::make_unique<Timeline>(std::move(program), *files_, static_cast<Host&>(*this),
-                                         ConsoleOptions{choose_seed(), true, options_.font});
-  timeline_->set_tracing(showing_overlay_);
-}
-
-int32_t Session::choose_seed() const {
-  if (options_.seed) return *options_.seed;
-  if (script_) return script_->seed.value_or(0);
-  if (options_.watch && timeline_) return timeline_->inputs().seed.value_or(0);
-  return std::random_device()() % 0x8000;
-}
-
-void Session::open(const std::string& path) {
-  try {
-    auto program = load(path);
-    if (!record_path_.empty()) write_recording();
-    record_path_.clear();
-    script_.reset();
-    path_ = path;
-    start(std::move(program));
-  } catch (const InputError& error) {
-    tell_error(error);
-    notify(file_name_of(error.place().file) + ": " + error.cause());
-  }
-}
-
-void Session::reload(bool keep_moment) {
-  std::shared_ptr<const Program> program;
-  try {
-    program = load(path_);
-  } catch (const InputError& error) {
-    tell_error(error);
-    load_error_ = std::make_unique<InputError>(error);
-  }
-  if (!program) return;
-  if (!timeline_) return start(std::move(program));
-
-  files_->shelf().forget();
-  // A cart that has not got past its start, or has come to its end, has no moment to return to.
-  const int64_t frames = timeline_->inputs().frames();
-  const bool ended = timeline_->console().state() == RunState::kEnded && timeline_->position() == frames;
-  keep_moment = keep_moment && frames > 1 && !ended;
-  if (!keep_moment) {
-    timeline_->restart(choose_seed());
-    frozen_ = false;
-  }
-  timeline_->change_program(std::move(program));
-  album_.recent().clear();
-  notify(keep_moment ? "reloaded" : "restarted");
-  if (options_.watch) tell(keep_moment ? fmt::format("reloaded at frame {}", frames) : "restarted");
-}
-
-// Playing
 
 bool Session::is_running() const {
   return !load_error_ && timeline_->console().state() == RunState::kRunning;
@@ -153,9 +45,13 @@ const Error* Session::error() const {
 }
 
 std::span<const int16_t> Session::tick(const Input& input, bool rewinding) {
+  tell_any_error();
   if (notice_ticks_ > 0) --notice_ticks_;
   report_captures(false);
   if (options_.watch && was_saved()) reload(replay_on_save_);
+  // The list of keys goes when Escape is let go, so that the cart never sees the press.
+  const bool pausing = (input.buttons[0] & kPause) != 0;
+  if (std::exchange(pause_was_held_, pausing) && !pausing) showing_keys_ = false;
   rewinding_ = rewinding && !load_error_ && !showing_keys_;
   if (is_behind() || is_over() || showing_keys_) return {};
   if (rewinding_) {
@@ -188,7 +84,11 @@ void Session::catch_up() {
 
 void Session::after_frames() {
   picture_ = timeline_->console().picture();
-  if (const Error* failure = error()) tell_error(*failure);
+  error_is_news_ = error() != nullptr;
+}
+
+void Session::tell_any_error() {
+  if (std::exchange(error_is_news_, false) && error() != nullptr) tell_error(*error());
 }
 
 void Session::step_back() {
@@ -282,7 +182,7 @@ bool Session::wants_pointer_lock() const {
 
 int Session::frames_per_second() const { return load_error_ ? 30 : timeline_->console().frames_per_second(); }
 
-// Showing
+// Notices
 
 void Session::notify(std::string text) {
   notice_ = std::move(text);
@@ -294,44 +194,6 @@ void Session::report_captures(bool wait) {
     tell(news.saved ? "saved " + news.text : news.text);
     notify(news.saved ? "saved " + file_name_of(news.text) : news.text);
   }
-}
-
-View Session::view() const {
-  View view;
-  view.picture = picture_;
-  if (showing_keys_) {
-    draw_keys_panel(view.panels, settings_.keys);
-    return view;
-  }
-  if (const Error* failure = error()) {
-    draw_error_panel(view.panels, *failure, advice());
-  } else if (showing_overlay_ && !is_behind()) {
-    inspect(view, timeline_->console(), timeline_->trace());
-  }
-  draw_status(view);
-  return view;
-}
-
-void Session::draw_status(View& view) const {
-  if (is_behind() && !rewinding_) {
-    draw_bottom_bar(view.panels,
-                    fmt::format("replaying {} of {}", timeline_->position(), timeline_->inputs().frames()));
-  } else if (notice_ticks_ > 0) {
-    draw_bottom_bar(view.panels, notice_);
-  } else if (rewinding_ || (frozen_ && is_running())) {
-    draw_bottom_bar(view.panels, fmt::format("{} frame {}", rewinding_ ? "rewinding:" : "frozen at",
-                                             timeline_->inputs().frames()));
-  }
-}
-
-std::string Session::advice() const {
-  const std::string restart = key_for(settings_.keys, {Action::kRestart});
-  const std::string rewind = key_for(settings_.keys, {Action::kRewind});
-  std::string text = options_.watch    ? "waiting for a save"
-                     : restart.empty() ? ""
-                                       : restart + " reloads the cart";
-  if (!load_error_ && timeline_->position() > 1 && !rewind.empty()) text += "\n" + rewind + " rewinds";
-  return text;
 }
 
 // Ending
@@ -349,6 +211,7 @@ void Session::write_recording() {
 }
 
 int Session::finish() {
+  tell_any_error();
   if (!record_path_.empty()) write_recording();
   report_captures(true);
   if (const Error* failure = error()) return dynamic_cast<const CartError*>(failure) != nullptr ? 1 : 2;

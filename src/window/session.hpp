@@ -49,6 +49,8 @@ class Session : private Host {
   bool wants_pointer_lock() const;
   Volume volume() override { return volume_; }
 
+  // Why the cart did not load or has failed; null if all is well.
+  const Error* error() const;
   bool is_over() const;
   // Writes the recording and returns the exit status. Throws InputError.
   int finish();
@@ -63,13 +65,14 @@ class Session : private Host {
   std::shared_ptr<const Program> load(const std::string& path);
   void start(std::shared_ptr<const Program> program);
   void reload(bool keep_moment);
+  void fail_to_load(std::unique_ptr<Error> error);
   bool was_saved();
   int32_t choose_seed() const;
   bool is_repeatable() const { return !record_path_.empty() || script_.has_value(); }
   void write_recording();
 
   bool is_running() const;
-  const Error* error() const;
+  void tell_any_error();
   std::span<const int16_t> play_frame(const Input& input);
   void after_frames();
   void step_back();
@@ -105,7 +108,7 @@ class Session : private Host {
   bool frozen_ = false, step_wanted_ = false, rewinding_ = false;
   bool showing_keys_ = false, showing_overlay_ = false;
   bool replay_on_save_ = true;
-  bool quit_ = false;
+  bool pause_was_held_ = false, error_is_news_ = false, quit_ = false;
 };
 
 }  // namespace hop8

@@ -45,7 +45,7 @@ class SoundQueue {
 
   bool broken_ = false;  // the next sample does not follow from the last
   float last_ = 0, jump_ = 0;
-  float gain_ = 1, wanted_gain_ = 1;
+  float gain_ = 0, wanted_gain_ = 1;  // from silence, in case the game starts muted
 };
 
 }  // namespace hop8

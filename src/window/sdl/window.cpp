@@ -5,9 +5,24 @@
 
 namespace hop8 {
 
+namespace {
+
+// Where there is no window to show a syntax error in, that error is still the one to report.
+Sdl start_sdl_for(const Session& session) {
+  try {
+    return {};
+  } catch (const InputError&) {
+    if (const auto* error = dynamic_cast<const CartError*>(session.error())) throw CartError(*error);
+    throw;
+  }
+}
+
+}  // namespace
+
 Window::Window(const PlayOptions& options)
     : settings_(options.settings_path),
       session_(options, settings_.settings(), *this),
+      sdl_(start_sdl_for(session_)),
       controls_(sdl_, settings_.settings()),
       screen_(sdl_, session_.title(), options.scale.value_or(settings_.settings().scale),
               options.fullscreen || settings_.settings().fullscreen),

@@ -1,0 +1,1 @@
+hop8_tests(run USES hop8_capture)

@@ -24,11 +24,12 @@ void blend_word(uint8_t* at, uint64_t colours, uint64_t writes) {
 
 uint32_t low_bits(int count) { return (1u << std::clamp(count, 0, 31)) - 1; }
 
-uint32_t widened(uint32_t bits, bool stripes) {
+uint32_t widened(uint32_t bits, const GlyphStyle& style) {
   bits = (bits | bits << 4) & 0x0f0f;
   bits = (bits | bits << 2) & 0x3333;
   bits = (bits | bits << 1) & 0x5555;
-  return stripes ? bits << 1 : bits * 3;
+  // Recorded: the dots are on odd columns, but on even ones for a glyph with no border.
+  return style.stripes ? bits << style.border : bits * 3;
 }
 
 // A glyph as it shows, with a blank pixel on every side for the outline.
@@ -38,7 +39,7 @@ GlyphBitmap scaled_bitmap(const GlyphCell& cell, const GlyphStyle& style) {
   GlyphBitmap bitmap{};
   for (int row = 0; row < std::min(cell.height, 8); ++row) {
     uint32_t bits = cell.rows[row] & low_bits(cell.width);
-    if (style.wide) bits = widened(bits, style.stripes);
+    if (style.wide) bits = widened(bits, style);
     bitmap[1 + (row << style.tall)] = bits << 1;
     if (style.tall && !style.stripes) bitmap[2 + 2 * row] = bits << 1;
   }

@@ -23,6 +23,17 @@ std::string repeated(std::string_view text, int count) {
   return result;
 }
 
+// `positions` ascend, and there is at least one.
+void insert_at_each(std::string& text, const std::vector<size_t>& positions, std::string_view insertion) {
+  const std::string tail = text.substr(positions.front());
+  text.resize(positions.front());
+  for (size_t index = 0; index < positions.size(); ++index) {
+    const size_t length =
+        index + 1 < positions.size() ? positions[index + 1] - positions[index] : tail.size();
+    text.append(insertion).append(tail, positions[index] - positions.front(), length);
+  }
+}
+
 }  // namespace
 
 void Lowering::block(const Block& body, int added_depth) {
@@ -247,6 +258,7 @@ void Lowering::if_statement(const Statement& statement) {
   std::string done;
   int open_ifs = 0;
   int open_blocks = 0;
+  std::vector<size_t> joints;  // where the clauses of the open `if` meet
   for (size_t clause = 0; clause < statement.blocks.size(); ++clause) {
     const bool is_else = clause == statement.values.size();
     const int shared_locals = frame_.locals;
@@ -254,11 +266,14 @@ void Lowering::if_statement(const Statement& statement) {
     Test next = is_else ? Test{} : test(*statement.values[clause]);
     const std::string mark = line_mark(frame_.statement_line);
     if (open_ifs == 1 && next.before.empty()) {
+      joints.push_back(frame_.text.size());
       emit(mark, is_else ? "else " : joined("elseif ", next.condition, " then "));
     } else {
       if (clause > 0) {
         if (done.empty()) done = generated_name(++labels_);
-        emit("goto ", done, " ", repeated("end ", open_blocks));
+        joints.push_back(frame_.text.size());
+        insert_at_each(frame_.text, std::exchange(joints, {}), joined("goto ", done, " "));
+        emit(repeated("end ", open_blocks));
       }
       frame_.locals -= shared_locals - locals;
       const bool needs_block = is_else || !next.before.empty();

@@ -115,10 +115,7 @@ class Evaluator {
     const Operator& operation = *find_operator(sign);
     const std::optional<Raw> left = a.to_number();
     const std::optional<Raw> right = b.to_number();
-    const bool is_refused =
-        !operation.function.empty() && (a.type == Value::kString || b.type == Value::kString);
-    return left && right && !is_refused ? number(operation.apply(*left, *right))
-                                        : overload(operation.metamethod, a, b);
+    return left && right ? number(operation.apply(*left, *right)) : overload(operation.metamethod, a, b);
   }
 
   Value unary(const std::string& sign, const Value& x) {
@@ -126,7 +123,7 @@ class Evaluator {
     if (sign == "not") return boolean(!x.is_true());
     if (sign == "$") return number(library_.words[x.raw]);
     if (sign == "-") return raw ? number(negative(*raw)) : overload("__unm", x, x);
-    if (sign == "~") return x.type == Value::kNumber ? number(~x.raw) : overload("__not", x, x);
+    if (sign == "~") return raw ? number(~*raw) : overload("__not", x, x);
     if (metamethod_of(x, "__len").is_true()) return overload("__len", x, x);
     return whole(x.type == Value::kString ? x.text.size() : table_in(x).length());
   }

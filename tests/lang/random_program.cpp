@@ -22,7 +22,6 @@ const std::map<std::string_view, Rule>& grammar() {
   static const std::map<std::string_view, Rule> kRules = {
     {"sign", {99, {"+", "+", "+", "-", "-", "-", "*", "*", "*", "/", "/", "\\", "\\", "%", "%", "&", "&", "|", "^^",
                    "<<", ">>", ">>>", "<<>", ">><", "^"}}},
-    {"textsign", {99, {"+", "-", "*", "/", "\\", "%", "^"}}},
     {"shift", {99, {"<<", ">>", ">>>"}}},
     {"order", {99, {"<", "<=", ">", ">=", "==", "~="}}},
     {"small", {99, {"1", "2", "2", "3", "4", "7", "8", "15", "16", "20", "31", "0.5", "1.5"}}},
@@ -33,9 +32,9 @@ const std::map<std::string_view, Rule>& grammar() {
       "<CONSTANT>", "<CONSTANT>", "<READ n>", "<READ n>", "<READ n>", "<READ n>", "id(<CONSTANT>)", "<field>", "<call>",
       "<number> <sign> <number>", "<number> <sign> <number>", "(<number> <sign> <number>)",
       "(<number> <sign> <number>)", "(<number> <sign> <number>)", "(<number> <sign> <number>)",
-      "(<number> <sign> <CONSTANT>)", "(<number> <sign> <small>)", "(<narrow> <sign> <narrow>)",
+      "(<numeric> <sign> <CONSTANT>)", "(<number> <sign> <small>)", "(<narrow> <sign> <narrow>)",
       "(<narrow> <sign> <narrow>)", "(<narrow> <sign> <small>)", "<narrow>", "<narrow>", "<narrow>",
-      "(<number> <shift> <small>)", "(<numeric> <textsign> <numeric>)", "(- <numeric>)", "- <number>", "~ <number>",
+      "(<numeric> <shift> <small>)", "(<numeric> <sign> <numeric>)", "(- <numeric>)", "- <number>", "~ <numeric>",
       "(<number>\n<sign> <number>)", "(<number>) ^ 2", "flr(<numeric> / <numeric>)", "<unary>(<argument>)",
       "<unary>(<number>)", "<binary>(<argument>, <argument>)", "<binary>(<number>, <number>)",
       "mid(<argument>, <argument>, <argument>)", "(<test> and <number> or <number>)", "(bag[<number>] or <number>)",
@@ -79,7 +78,7 @@ const std::map<std::string_view, Rule>& grammar() {
       "<LOOP>", "<LOOP>", "<LOOP>", "<FUNCTION>", "<FUNCTION>"}}},
     {"seldom", {99, {
       "local <NEW a>", "<NEW a> = <any>", "<WRITE a> = <any>", "<NEW s> = <numeric>", "<WRITE s> = <numeric>",
-      "<WRITE s> <textsign>= <numeric>", "<WRITE n>, <field> = <number>, <number>", "<WRITE n>, <WRITE a> = two(<number>)",
+      "<WRITE s> <sign>= <numeric>", "<WRITE n>, <field> = <number>, <number>", "<WRITE n>, <WRITE a> = two(<number>)",
       "local <NEW n>, <NEW n> = two(<number>)", "local <NEW a>, <NEW a> = <number>", "bag[<number>] = <number>",
       "poke4(0x4300, <number>)", "poke4(0x4300, <numeric> / <small>)", "add(queue, <number>)", "rec.s ..= <number>",
       "show(<text>)", "<unary>(<number>)", "if <test> then <LEAVE> end", "if <test> then <LEAVE> end",
@@ -247,7 +246,7 @@ class ProgramWriter {
   std::string chain() {
     std::string text = grow("number");
     depth_ += 2;
-    for (size_t count = 10 + below(10); count > 0; --count) text += expand(" <textsign> <number>");
+    for (size_t count = 10 + below(10); count > 0; --count) text += expand(" <sign> <number>");
     depth_ -= 2;
     return text;
   }

@@ -1,0 +1,2 @@
+hop8_tests(bundled)
+add_dependencies(bundled_tests hop8)

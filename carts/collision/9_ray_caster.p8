@@ -5,9 +5,9 @@ __lua__
 -- column of the screen
 
 eye={x=20,y=52,w=4,h=4,ox=-2,oy=-2}
-angle=.07
+angle=.16
 -- a wall's lit and shaded colour
-shades={{6,13},[3]={9,4},[14]={12,3}}
+shades={{6,13},[3]={9,4},[14]={11,3}}
 
 function _update()
  if (btn(⬅️)) angle+=.01
@@ -27,14 +27,14 @@ function draw_column(column)
  -- the ray, keeps walls straight
  local half=384/((x-eye.x)*ax+(y-eye.y)*ay)
  local colour=shades[tile][nx==0 and 1 or 2]
- if ((nx==0 and x or y)%8<.4) colour=5
+ if ((nx==0 and x or y)%8<.4) colour=0
  line(column,72-half,column,72+half,colour)
  return x,y
 end
 
 function _draw()
  cls(1)
- rectfill(0,72,127,127,2)
+ rectfill(0,72,127,127,5)
  local hits={}
  for column=0,127 do
   local x,y=draw_column(column)

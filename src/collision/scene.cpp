@@ -5,7 +5,9 @@ namespace {
 
 // Farther than any box reaches, and small enough to add to.
 constexpr int kFar = 1 << 24;
+constexpr int kQueryWork = 2;
 constexpr int kTableLookupWork = 4;
+constexpr int kWorkWorthMeasuringGrid = 1 << 15;
 
 int divide_down(int value, int size) { return value / size - (value % size < 0 ? 1 : 0); }
 
@@ -49,7 +51,7 @@ Thing Scene::floor_in(const Box& row) const { return find<Seeking::kFloor>(row);
 template <Scene::Seeking seeking>
 Thing Scene::find(const Box& box) const {
   if (box.is_empty()) return {};
-  work_.spend(1 + static_cast<int64_t>(world_.solids.size()));
+  work_.spend(kQueryWork + static_cast<int64_t>(world_.solids.size()));
   for (const Member& member : world_.solids) {
     const Box part = intersection(box, member.box);
     if (part.is_empty() || is_ignored(member)) continue;
@@ -62,16 +64,17 @@ Thing Scene::find(const Box& box) const {
 
 template <Scene::Seeking seeking>
 Thing Scene::find_cell(const Box& box) const {
-  const Box range = intersection(cells_under(box), occupied_);
+  Box range = intersection(cells_under(box), occupied_);
+  if (world_.has_grid && !world_.edges && !range.is_empty()) {
+    range = intersection(range, grid_bounds(int64_t{range.width()} * range.height()));
+  }
   if (range.is_empty()) return {};
   const Tiles& tiles = world_.tiles;
   const bool is_all_on_map = !world_.has_grid && intersection(range, tiles.cells()) == range;
   const uint8_t wanted = seeking == Seeking::kSolid ? world_.solid : world_.solid | world_.oneway;
   for (int row = range.top; row < range.bottom; ++row) {
-    const bool is_open_grid = world_.has_grid && !world_.edges;
-    const int end = is_open_grid ? std::min(range.right, world_.tables->grid_row_width(row)) : range.right;
-    work_.spend(is_open_grid ? kTableLookupWork : range.width());
-    for (int column = range.left; column < end; ++column) {
+    work_.spend(range.width());
+    for (int column = range.left; column < range.right; ++column) {
       if (is_all_on_map && (tiles.flags[tiles.inside(column, row)] & wanted) == 0) continue;
       const Cell found = cell(column, row);
       if (counts<seeking>(found, intersection(box, pixels_of(column, row)))) return found.thing;
@@ -155,17 +158,29 @@ int Scene::repeats_after(const Box& line, Offset direction) const {
   return repeats;
 }
 
+// A range that holds all of the grid. It is tight only in a call long enough to gain by that.
+Box Scene::grid_bounds(int64_t coming_work) const {
+  Offset extent{kFar, kFar};
+  if (world_.edges) {
+    extent = {world_.grid_columns, world_.grid_rows};
+  } else if (work_.spent() + coming_work > kWorkWorthMeasuringGrid) {
+    extent = world_.tables->grid_extent();
+  }
+  const int most = kFar / world_.cell_size;
+  return {0, 0, std::min(extent.x, most), std::min(extent.y, most)};
+}
+
 int Scene::cell_repeats_after(const Box& line, Offset direction) const {
   const Box range = cells_under(line);
+  const Box bounds = world_.has_grid ? grid_bounds(0) : world_.tiles.cells();
   if (!world_.has_grid) {
-    const Tiles& tiles = world_.tiles;
-    const bool is_outside_drawn = !world_.edges && cell(-1, -1).is_drawn;
-    if (is_outside_drawn || has_drawn_cell(intersection(range, tiles.cells()))) return 0;
-    if (!overlaps(range, tiles.cells())) {
-      return lines_before_edge(line, direction, {0, 0, tiles.columns * kTileSize, tiles.rows * kTileSize});
-    }
+    const bool is_outside_drawn = world_.drawn != 0 && cell(-1, -1).is_drawn;
+    if (is_outside_drawn || has_drawn_cell(intersection(range, bounds))) return 0;
   }
-  return lines_before_edge(line, direction, pixels_of(range.left, range.top));
+  if (overlaps(range, bounds)) return lines_before_edge(line, direction, pixels_of(range.left, range.top));
+  // Outside, all cells are alike.
+  const int size = world_.cell_size;
+  return lines_before_edge(line, direction, {0, 0, bounds.right * size, bounds.bottom * size});
 }
 
 bool Scene::has_drawn_cell(const Box& range) const {

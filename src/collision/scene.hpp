@@ -45,6 +45,7 @@ class Scene {
   template <Seeking seeking>
   bool counts(const Cell& cell, const Box& part) const;
 
+  Box grid_bounds(int64_t coming_work) const;
   int cell_repeats_after(const Box& line, Offset direction) const;
   bool has_drawn_cell(const Box& range) const;
   Cell tile_cell(int column, int row) const;

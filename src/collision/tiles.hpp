@@ -46,8 +46,17 @@ struct Tiles {
   }
   uint8_t at(int column, int row) const { return contains(column, row) ? inside(column, row) : outside; }
 
-  // The union of the flags of a range of cells, on the map or off it.
-  uint8_t flags_in(const Box& range) const {
+  // The union of the flags of a range of cells that is not empty, on the map or off it.
+  [[gnu::always_inline]] uint8_t flags_in(const Box& range) const {
+    // The usual body lies on at most two cells each way, so its corners are all of it.
+    const int first_cell = range.top * columns + range.left;
+    const int last_cell = (range.bottom - 1) * columns + range.right - 1;
+    const bool is_small = range.width() <= 2 && range.height() <= 2;
+    if (is_small && (range.left | range.top) >= 0 && range.right <= columns && last_cell < split) [[likely]] {
+      const int across = range.width() - 1;
+      return flags[first[first_cell]] | flags[first[first_cell + across]] | flags[first[last_cell - across]] |
+             flags[first[last_cell]];
+    }
     const Box on_map = intersection(range, cells());
     uint8_t found = on_map == range ? 0 : flags[outside];
     for (int row = on_map.top; row < on_map.bottom; ++row) {

@@ -42,8 +42,8 @@ class Tables {
  public:
   // Columns and rows count from 0 and are not negative.
   virtual Fill grid_cell(int column, int row) = 0;
-  // No cell of the row from this column on is filled.
-  virtual int grid_row_width(int row) = 0;
+  // Columns and rows that hold every filled cell. The first answer may take a pass over the grid.
+  virtual Offset grid_extent() = 0;
   // The sprite that gives a drawn tile its shape.
   virtual int mask(int tile) = 0;
 

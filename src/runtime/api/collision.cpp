@@ -60,17 +60,29 @@ int api_object_to_object(Call call) {
   return call.push_boolean(is_hit);
 }
 
-int api_object_to_tile(Call call) {
+[[gnu::always_inline]] inline int push_tile_test(Call call, const collision::Box& box, int flag) {
+  const uint8_t mask = collision::flag_mask(flag);
+  const collision::Tiles tiles = tiles_of(call.memory());
+  const collision::Box range = collision::tiles_under(box);
+  const bool is_hit = (tiles.flags_in(range) & mask) != 0;
+  call.charge(collision_cycles(0, box.width() <= 8 && box.height() <= 8 ? 4 : tiles.count_in(range)));
+  if (CollisionTrace* trace = collision_trace(call)) trace->add_probe(box, is_hit, mask);
+  return call.push_boolean(is_hit);
+}
+
+[[gnu::noinline]] int object_to_tile_of_any_size(Call call) {
   const CollisionReader reader(call, "object_to_tile");
   const collision::ClosedBox box{reader.number(1, "x"), reader.number(2, "y"),
                                  reader.size(4, "w", kHelperSize), reader.size(5, "h", kHelperSize)};
-  const uint8_t flag = collision::flag_mask(reader.number(3, "flag", {}).floor());
-  const collision::Tiles tiles = tiles_of(call.memory());
-  const collision::Box range = collision::tiles_under(box.pixels());
-  const bool is_hit = (tiles.flags_in(range) & flag) != 0;
-  reader.charge(tiles.count_in(range));
-  if (CollisionTrace* trace = collision_trace(call)) trace->add_probe(box.pixels(), is_hit, flag);
-  return call.push_boolean(is_hit);
+  return push_tile_test(call, box.pixels(), reader.number(3, "flag", {}).floor());
+}
+
+// The usual call is so short that a reader would be a good part of it.
+int api_object_to_tile(Call call) {
+  const bool has_plain_flag = call.count() == 2 || (call.count() == 3 && call.is_number(3));
+  if (!has_plain_flag || !call.is_number(1) || !call.is_number(2)) return object_to_tile_of_any_size(call);
+  const collision::Offset at{call.integer(1), call.integer(2)};
+  return push_tile_test(call, collision::Box{0, 0, 8, 8} + at, call.integer(3));
 }
 
 int api_object_move(Call call) {

@@ -10,6 +10,9 @@ namespace {
 using collision::Fill;
 using collision::Thing;
 
+constexpr int kLongestTable = 1 << 30;
+constexpr int kFailureWork = 1024;
+
 std::string spelled(const NamedTable& table) {
   return table.position == 0 ? table.name : fmt::format("{}[{}]", table.name, table.position);
 }
@@ -24,7 +27,7 @@ bool is_left_out(lua_State* lua, int type) {
 }
 
 int table_length(lua_State* lua, int slot) {
-  return static_cast<int>(std::min<lua_Unsigned>(lua_rawlen(lua, slot), INT32_MAX / 2));
+  return static_cast<int>(std::min<lua_Unsigned>(lua_rawlen(lua, slot), kLongestTable));
 }
 
 }  // namespace
@@ -221,15 +224,27 @@ void CollisionReader::refuse_if_ragged(const NamedTable& grid, int rows) {
   }
 }
 
-// Whether the table's whole-number keys are just 1 to `length`.
-bool CollisionReader::is_unbroken(int slot, int length) {
-  int within = 0, beyond = 0, keys = 0;
-  for (lua_pushnil(lua_); lua_next(lua_, slot) != 0; lua_pop(lua_, 1), ++keys) {
+CollisionReader::Keys CollisionReader::count_keys(int slot) {
+  Keys keys;
+  int64_t entries = 0;
+  for (lua_pushnil(lua_); lua_next(lua_, slot) != 0; lua_pop(lua_, 1), ++entries) {
     const lua_Integer key = lua_isinteger(lua_, -2) != 0 ? lua_tointeger(lua_, -2) : 0;
-    if (key >= 1) ++(key <= length ? within : beyond);
+    if (key < 1) continue;
+    ++keys.count;
+    keys.highest = std::max(keys.highest, static_cast<int>(std::min<lua_Integer>(key, kLongestTable)));
   }
-  run([&](collision::Work& work) { work.spend(8 * keys); });
-  return within == length && beyond == 0;
+  run([&](collision::Work& work) { work.spend(4 * entries); });
+  return keys;
+}
+
+bool CollisionReader::is_unbroken(int slot, int length) {
+  const Keys keys = count_keys(slot);
+  return keys.count == length && keys.highest == length;
+}
+
+// The last index that may hold a value: with a metatable, any may.
+int CollisionReader::reach_of(int slot) {
+  return lua::slot_at(lua_, slot).table().metatable != nullptr ? kLongestTable : count_keys(slot).highest;
 }
 
 int CollisionReader::push_grid_value(int column, int row) const {
@@ -252,11 +267,21 @@ Fill CollisionReader::grid_cell(int column, int row) {
   return value == 0 ? Fill::kEmpty : value < 0 ? Fill::kOneway : Fill::kSolid;
 }
 
-int CollisionReader::grid_row_width(int row) {
-  if (flat_columns_ != 0) return flat_columns_;
-  if (!push_member({grid_slot_, "world.grid"}, row + 1)) return 0;
-  lua_pop(lua_, 1);
-  return INT32_MAX;
+collision::Offset CollisionReader::grid_extent() {
+  if (grid_extent_) return *grid_extent_;
+  const int last = reach_of(grid_slot_);
+  if (flat_columns_ != 0)
+    return grid_extent_.emplace(collision::Offset{flat_columns_, last / flat_columns_ + 1});
+  if (last > limits::kCollisionListLength)
+    return grid_extent_.emplace(collision::Offset{kLongestTable, last});
+  int columns = 0;
+  for (int row = 1; row <= last; ++row) {
+    if (!push_member({grid_slot_, "world.grid"}, row)) continue;
+    columns = std::max(columns, reach_of(lua_gettop(lua_)));
+    lua_pop(lua_, 1);
+  }
+  work_.spend(last);
+  return grid_extent_.emplace(collision::Offset{columns, last});
 }
 
 int CollisionReader::mask(int tile) {
@@ -298,7 +323,7 @@ int CollisionReader::push_thing_and_place(const Thing& thing) const {
 
 void CollisionReader::fail(std::string_view cause) const {
   // A refused call costs what it did, or a coroutine could repeat it for nothing.
-  call_.charge(cycles(0));
+  charge(kFailureWork);
   throw CallError(fmt::format("{}: {}", function_, cause));
 }
 

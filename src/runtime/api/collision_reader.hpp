@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -34,10 +35,16 @@ class CallStorage {
   alignas(Item) std::array<std::byte, 32 * sizeof(Item)> few_;
 };
 
-inline collision::Tiles tiles_of(const Memory& memory) {
+// The rates make a loop of calls reach the runaway limit about as soon as plain code does.
+constexpr int collision_cycles(int64_t tables_read, int64_t tests) {
+  return static_cast<int>(8 + 32 * tables_read + 4 * tests);
+}
+
+[[gnu::always_inline]] inline collision::Tiles tiles_of(const Memory& memory) {
   const MapLayout map = memory.map_layout();
   const uint8_t* bytes = memory.bytes.data();
-  const int split = (map.base < address::kFlags ? address::kFlags : Memory::kSize) - map.base;
+  const int size = map.width * map.height;
+  const int split = map.base < address::kFlags ? std::min(size, address::kFlags - map.base) : size;
   return {.first = bytes + map.base,
           .rest = bytes + kPageBytes / 2,  // a low map goes on in the sheet's lower half
           .split = split,
@@ -57,15 +64,15 @@ class CollisionReader final : public collision::Tables {
 
   // Arguments. As elsewhere in the API they may be numeric strings, which fields may not.
   bool has(int slot) const { return call_.boolean(slot); }
-  Fixed number(int slot, const char* name) const {
+  [[gnu::always_inline]] Fixed number(int slot, const char* name) const {
     if (!call_.is_number(slot)) [[unlikely]]
       require_numeric_string(slot, name);
     return call_.number(slot);
   }
-  Fixed number(int slot, const char* name, Fixed missing) const {
+  [[gnu::always_inline]] Fixed number(int slot, const char* name, Fixed missing) const {
     return has(slot) ? number(slot, name) : missing;
   }
-  Fixed size(int slot, const char* name, Fixed missing) const {
+  [[gnu::always_inline]] Fixed size(int slot, const char* name, Fixed missing) const {
     const Fixed value = number(slot, name, missing);
     if (value.raw < 0) [[unlikely]]
       fail_negative(name);
@@ -101,13 +108,15 @@ class CollisionReader final : public collision::Tables {
     }
   }
   // Charges the console for the call so far. Each binding does it once, before it changes anything.
-  void charge(int64_t more_work = 0) const { call_.charge(cycles(more_work)); }
+  void charge(int64_t more_work = 0) const {
+    call_.charge(collision_cycles(tables_read_, work_.spent() + more_work));
+  }
 
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
   collision::Fill grid_cell(int column, int row) override;
-  int grid_row_width(int row) override;
+  collision::Offset grid_extent() override;
   int mask(int tile) override;
 
   // Nothing keeps an object in the result alive: push it before the next allocation.
@@ -127,14 +136,15 @@ class CollisionReader final : public collision::Tables {
   void measure_flat_grid(collision::World& world);
   void measure_grid(collision::World& world);
   void refuse_if_ragged(const NamedTable& grid, int rows);
+  // Of a table's whole-number keys from 1.
+  struct Keys {
+    int count = 0, highest = 0;
+  };
+  Keys count_keys(int slot);
   bool is_unbroken(int slot, int length);
+  int reach_of(int slot);
   int push_grid_value(int column, int row) const;
 
-  // The rates make a loop of calls reach the runaway limit about as soon as plain code does.
-  int cycles(int64_t more_work) const {
-    const int64_t tests = std::min(work_.spent() + more_work, 2 * limits::kCollisionTests);
-    return static_cast<int>(8 + 16 * tables_read_ + 2 * tests);
-  }
   [[noreturn]] void fail_field(const NamedTable& table, Field field, const char* wanted, int type) const;
   [[noreturn]] void fail_for_work() const;
   void require_numeric_string(int slot, const char* name) const;
@@ -148,6 +158,7 @@ class CollisionReader final : public collision::Tables {
   int64_t tables_read_ = 0;
   int solids_slot_ = 0, grid_slot_ = 0, masks_slot_ = 0;
   int flat_columns_ = 0;  // 0 for a grid of rows
+  std::optional<collision::Offset> grid_extent_;
   CallStorage<collision::Member> solids_;
 };
 

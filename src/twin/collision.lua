@@ -62,7 +62,7 @@ local function find(l,t,r,b,mode)
      if (not shape
       or sget(shape%16*8+x%8,shape\16*8+y%8)>0 -- if drawn
      )
-      and not (thin and mode==1 and find(x,y-1,x+1,y,2)) -- if oneway
+      and not (thin and mode==1 and find(x,y-1,x+1,y,2)) -- if oneway grid
      then return true end
     end
    end

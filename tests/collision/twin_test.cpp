@@ -43,25 +43,31 @@ std::string compare_on_scenes(uint32_t features, int first_batch, int batches) {
   return printed_by(cart);
 }
 
+// Of 100 scenes each.
+constexpr int kUsualBatches = 30;
+
+int batches_asked() {
+  const char* scenes = std::getenv("HOP8_SCENES");
+  return scenes != nullptr ? std::clamp((std::atoi(scenes) + 99) / 100, 1, 20'000) : kUsualBatches;
+}
+
 std::string twin_for(const std::string& code) { return collision_twin_for(Source::whole(code, "game.lua")); }
 
 }  // namespace
 
 TEST_CASE("the native core equals the twin on random scenes, and no move enters or crosses a solid") {
-  const char* asked = std::getenv("HOP8_SCENES");
-  const int scenes = asked != nullptr ? std::atoi(asked) : 3000;
-  const std::string report = compare_on_scenes(~0U, 1, (scenes + 99) / 100);
+  const std::string report = compare_on_scenes(~0U, 1, batches_asked());
   REQUIRE_THAT(report, contains("all equal"));
   for (const char* outcome : {"crushed", "escaped", "followed the ground", "nudged", "wall", "ceiling",
                               "squeezed", "carried or pushed", "ray hit", "ray missed"}) {
     CHECK_THAT(report, contains(std::string(outcome) + ": "));
   }
-  if (asked != nullptr) WARN(report);
+  if (batches_asked() > kUsualBatches) WARN(report);
 }
 
 TEST_CASE("the twin stays equal without the features that a cart never names") {
   std::mt19937 random(1);
-  for (int round = 0; round < 16; ++round) {
+  for (int round = 0; round < std::max(16, batches_asked() / 8); ++round) {
     const uint32_t features = round == 0 ? 0 : static_cast<uint32_t>(random());
     CAPTURE(features);
     CHECK_THAT(compare_on_scenes(features, 20'000 + round, 1), contains("all equal"));

@@ -12,8 +12,6 @@
 namespace hop8 {
 namespace {
 
-constexpr double kFrameCpuSeconds = 8;
-
 double seconds_on(clockid_t clock) {
   timespec now{};
   clock_gettime(clock, &now);
@@ -53,7 +51,7 @@ bool HeadlessHost::is_frame_overdue(bool is_first) {
   if (std::exchange(next_look_seconds_, now + 0.05) == 0) return false;
   const double used = seconds_on(CLOCK_THREAD_CPUTIME_ID);
   if (!frame_start_seconds_) frame_start_seconds_ = used;
-  return used - *frame_start_seconds_ > kFrameCpuSeconds;
+  return used - *frame_start_seconds_ > options_.frame_cpu_seconds;
 }
 
 bool HeadlessHost::admit_to_log(size_t bytes) {

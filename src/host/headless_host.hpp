@@ -16,6 +16,7 @@ struct HostOptions {
   std::string root;              // the value of --root
   std::FILE* output = stdout;    // for printh; null drops it
   std::FILE* messages = stderr;  // for warnings; null drops them
+  double frame_cpu_seconds = 8;  // of real work, after which a frame is a runaway
 };
 
 class HeadlessHost : public Host {

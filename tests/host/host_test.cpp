@@ -269,3 +269,18 @@ TEST_CASE("a save reaches the disk while the cart runs on") {
   for (int byte = 0; byte <= 9; ++byte) host.write_cartdata("id", data_of(byte));
   CHECK(eventually([&] { return desk.read("data/cdata/id.p8d.txt") == format_cartdata(data_of(9)); }));
 }
+
+TEST_CASE("a frame is overdue after its real CPU time, which waiting does not use up") {
+  HeadlessHost host({.frame_cpu_seconds = 0.05});
+  CHECK_FALSE(host.is_frame_overdue(true));
+  for (int wait = 0; wait < 4; ++wait) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(60));
+    CHECK_FALSE(host.is_frame_overdue(false));
+  }
+  const std::clock_t deadline = std::clock() + 5 * CLOCKS_PER_SEC;
+  bool overdue = false;
+  while (!overdue && std::clock() < deadline) overdue = host.is_frame_overdue(false);
+  CHECK(overdue);
+  CHECK_FALSE(host.is_frame_overdue(true));
+  CHECK_FALSE(host.is_frame_overdue(false));
+}

@@ -28,6 +28,7 @@ int api_cartdata(Call call) {
 int saved_number_address(Call call) {
   Core& core = call.core();
   if (core.system.values.cartdata_id[0] == '\0') {
+    call.charge(64);
     core.host.warn(
         "dget or dset came before cartdata(), so nothing is saved; PICO-8 stops with an error there");
   }

@@ -109,8 +109,11 @@ class P8Parser {
     while (const std::optional<std::string_view> line = next_line()) {
       const std::string_view text = trim(*line);
       if (text.empty()) continue;
-      if (row == format.rows) {
-        // The first releases wrote rows of zeros past the map's end.
+      if (format.section == "map" && row >= format.rows && row < 2 * format.rows) {
+        read_shared_map_row(format, text, row++);
+        continue;
+      }
+      if (row >= format.rows) {
         if (text.find_first_not_of('0') == std::string_view::npos) continue;
         warn_once([&] {
           return fmt::format("__{}__ has room for {} rows; the rest is ignored", format.section, row);
@@ -126,6 +129,15 @@ class P8Parser {
                                                      format.section));
       }
       ++(is_whole ? whole_rows_ : short_rows_);
+    }
+  }
+
+  // The first releases wrote all 64 rows of the map. The lower ones may repeat __gfx__, or be empty.
+  void read_shared_map_row(const RowFormat& format, std::string_view text, int row) {
+    std::array<uint8_t, RowFormat::kMostDigits / 2> cells{};
+    read_row(format, text, cells);
+    for (size_t x = 0; x < cells.size(); ++x) {
+      if (cells[x] != 0) result_.cart.rom[row * cells.size() + x] = cells[x];
     }
   }
 

@@ -58,8 +58,7 @@ TEST_CASE("an export for PICO-8 carries its own collision, and is held to the li
     return run_hop8(
         {"export", scratch.write("a.lua", code), "-o", scratch.write("out.p8", "old"), "--pico8", flag});
   };
-  const Outcome small =
-      export_code("-- title\nprinth(object_to_object({x=0,y=0,w=1,h=1},{x=1,y=1,w=1,h=1})) -- note");
+  const Outcome small = export_code("-- title\nprinth(object_to_object(0,0,7,7)) -- note");
   CHECK_THAT(small.out, contains("tokens: ") && contains(" of 8192") && contains(" of 15616"));
   CHECK_THAT(scratch.read("out.p8"), contains("__lua__\n-- title\n") &&
                                          contains("function object_to_object") && contains("-- note") &&

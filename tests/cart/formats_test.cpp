@@ -93,6 +93,15 @@ TEST_CASE("old carts' glyphs and compatibility line are understood") {
   CHECK(load_cart_bytes(p8_with(glued), "a.p8").code.text == "do end");
 }
 
+TEST_CASE("map rows past the 32nd go to the memory that the sheet shares") {
+  std::string text = p8_with("__gfx__\n");
+  for (int row = 0; row <= 64; ++row) text += "11\n";
+  text += "__map__\n";
+  for (int row = 0; row <= 32; ++row) text += "0022\n";
+  const Cart cart = load_cart_bytes(text, "a.p8");
+  CHECK((cart.rom[0x1000] == 0x11 && cart.rom[0x1001] == 0x22 && cart.rom[0x3001] == 0));
+}
+
 TEST_CASE("damaged rows give one warning, and padding gives none") {
   LoadReport report;
   load_cart_bytes(p8_with("__gff__\n00\n00\n0000\n"), "a.p8", {}, &report);

@@ -76,6 +76,17 @@ uint8_t box_colour(const CollisionTrace::TracedBox& traced) {
   }
 }
 
+// Tests that found nothing go first and stay hollow, since a cart makes many, often of a body's own box.
+void mark_boxes(std::vector<Mark>& marks, const CollisionTrace& trace, Offset origin) {
+  for (const bool misses : {true, false}) {
+    for (const CollisionTrace::TracedBox& traced : trace.boxes.items()) {
+      if (misses != (traced.role == CollisionTrace::Role::kProbe && !traced.is_hit)) continue;
+      if (!misses) mark_box(marks, Mark::kTint, box_colour(traced), traced.box + origin);
+      mark_box(marks, Mark::kBox, box_colour(traced), traced.box + origin);
+    }
+  }
+}
+
 void mark_ray(std::vector<Mark>& marks, const CollisionTrace::Ray& ray, Offset origin) {
   const Offset from = ray.from + origin, to = ray.to + origin;
   marks.push_back({Mark::kLine, ray.is_hit ? kMarkPink : kMarkBlue, from.x + 0.5F, from.y + 0.5F, to.x + 0.5F,
@@ -89,8 +100,7 @@ std::vector<Mark> collision_marks(const Memory& memory, const CollisionTrace& tr
   const Offset origin = world_origin(memory, trace);
   std::vector<Mark> marks;
   mark_tiles(marks, memory, trace, origin);
-  for (const auto& traced : trace.boxes.items())
-    mark_box(marks, Mark::kBox, box_colour(traced), traced.box + origin);
+  mark_boxes(marks, trace, origin);
   for (const auto& ray : trace.rays.items()) mark_ray(marks, ray, origin);
   for (const auto& contact : trace.contacts.items()) {
     mark_box(marks, Mark::kTint, kMarkWhite, contact.edge + origin);

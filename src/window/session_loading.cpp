@@ -25,6 +25,8 @@ std::shared_ptr<const Program> Session::load(const std::string& path) {
   const auto watch = [&] {
     cart_files_ = report.files;
     cart_files_.push_back(path);
+    // A folder changes whenever an editor makes a backup in it.
+    std::erase_if(cart_files_, is_folder);
     watcher_.watch(cart_files_);
   };
   try {

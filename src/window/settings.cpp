@@ -66,7 +66,10 @@ SettingsLine split_settings_line(std::string_view line) {
   if (equals == std::string_view::npos || equals == 0) {
     throw InputError({}, quoted_excerpt(line) + " is not a setting: a line looks like 'volume = 4'");
   }
-  return {"", lower_case(trim(line.substr(0, equals))), trim(line.substr(equals + 1))};
+  std::string_view value = trim(line.substr(equals + 1));
+  if (value.size() > 1 && value.front() == '"' && value.back() == '"')
+    value = value.substr(1, value.size() - 2);
+  return {"", lower_case(trim(line.substr(0, equals))), value};
 }
 
 int setting_number(const SettingsLine& line, int least, int most) {

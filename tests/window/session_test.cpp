@@ -96,6 +96,19 @@ TEST_CASE("watching covers includes, also one that was missing from the start") 
   CHECK(rig.version() == 5);
 }
 
+TEST_CASE("watching a project heeds its new files, and not an editor's") {
+  SessionRig rig("");
+  rig.scratch.write("game/main.lua", walker_cart(1) + "function _init() x=mget(0,0) end");
+  rig.options.cart_path = rig.scratch.path("game");
+  rig.options.watch = true;
+  rig.walk(2);
+  rig.session().act(Action::kWatchMode);
+  rig.save("game/.main.lua.swp", "");
+  CHECK(rig.walked() == 2);
+  rig.save("game/map.csv", "7");
+  CHECK(rig.walked() == 7);
+}
+
 TEST_CASE("the recording is what stands after rewinds and quick loads") {
   SessionRig rig(walker_cart(1));
   rig.options.record_path = rig.scratch.path("play.input");

@@ -16,7 +16,8 @@ std::string controls_for(const std::vector<Binding>& bindings, const Binding::Us
 
 TEST_CASE("settings change the defaults that they name, and no others") {
   const Settings settings = parse_settings(
-      "Volume = 3  # quiet\nmuted=YES\n\n[Keys]\n  O = Space, x\np3:left = J\ngif =\n[controller]\nrewind = "
+      "Volume = 3  # quiet\nmuted=\"YES\"\n\n[Keys]\n  O = Space, x\np3:left = J\ngif "
+      "=\n[controller]\nrewind = "
       "y\n",
       "s");
   CHECK(settings.volume == Volume{3, true});

@@ -35,7 +35,7 @@ void Window::turn() {
   handle_events();
   const int due = pacer_.take_due_frames(Pacer::Clock::now(), session_.frames_per_second());
   for (int frame = 0; frame < due && is_open(); ++frame) play_frame();
-  catch_up(std::chrono::milliseconds(100));
+  catch_up(std::chrono::milliseconds(250));
 
   screen_.set_title(session_.title());
   screen_.set_pointer(session_.wants_devices(), session_.wants_pointer_lock());

@@ -13,6 +13,7 @@
 #include "files/text.hpp"
 #include "fuzz/targets/targets.hpp"
 #include "support/scratch.hpp"
+#include "window/settings.hpp"
 
 namespace hop8 {
 namespace {
@@ -113,6 +114,13 @@ void fuzz_input_file(std::string_view bytes) {
   const auto track = unless_refused([&] { return parse_input(decoded(bytes), "input"); });
   if (track)
     fuzz_require(parse_input(format_input(*track), "again") == *track, "an input file keeps the run");
+}
+
+void fuzz_settings(std::string_view bytes) {
+  if (!unless_refused([&] { return parse_settings(decoded(bytes), "settings"); })) return;
+  const Volume volume{3, true};
+  fuzz_require(parse_settings(with_volume(decoded(bytes), volume), "again").volume == volume,
+               "the volume is kept");
 }
 
 }  // namespace hop8

@@ -16,6 +16,7 @@ void fuzz_tiled(std::string_view bytes);
 void fuzz_map_csv(std::string_view bytes);
 void fuzz_flags(std::string_view bytes);
 void fuzz_input_file(std::string_view bytes);
+void fuzz_settings(std::string_view bytes);
 void fuzz_lua(std::string_view bytes);
 void fuzz_api(std::string_view bytes);
 
@@ -33,6 +34,7 @@ struct FuzzTarget {
     FuzzTarget{"map_csv", fuzz_map_csv},
     FuzzTarget{"flags", fuzz_flags},
     FuzzTarget{"input_file", fuzz_input_file},
+    FuzzTarget{"settings", fuzz_settings},
     FuzzTarget{"lua", fuzz_lua},
     FuzzTarget{"api", fuzz_api},
 };

@@ -4,6 +4,9 @@ namespace hop8 {
 
 Command run_command();
 Command new_command();
+Command test_command();
+Command solve_command();
+Command monkey_command();
 Command export_command();
 Command info_command();
 Command completion_command();
@@ -14,6 +17,9 @@ std::vector<Command> all_commands() {
   std::vector<Command> commands;
   commands.push_back(run_command());
   commands.push_back(new_command());
+  commands.push_back(test_command());
+  commands.push_back(solve_command());
+  commands.push_back(monkey_command());
   commands.push_back(export_command());
   commands.push_back(info_command());
   commands.push_back(api_command());

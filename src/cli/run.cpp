@@ -1,7 +1,6 @@
 #include "cli/run.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -12,6 +11,7 @@
 #include "capture/input_file.hpp"
 #include "capture/png.hpp"
 #include "cli/command.hpp"
+#include "cli/output_path.hpp"
 #include "files/file.hpp"
 #include "files/path.hpp"
 #include "host/desktop_host.hpp"
@@ -32,20 +32,6 @@ std::unique_ptr<Font> read_font_sheet(const std::string& path) {
   return std::make_unique<Font>(Font::from_ink(ink));
 }
 
-// Before the run, so that an hour of play is not lost to a mistyped folder.
-void check_run_output(const std::string& path, const std::string& cart) {
-  if (path.empty()) return;
-  if (is_folder(path)) throw InputError({path}, "cannot write it: this is a folder");
-  if (!cart.empty() && real_path(path) == real_path(cart)) {
-    throw InputError({path}, "this is the cart itself: choose another name for the output");
-  }
-  if (path_exists(path)) return;
-  const std::string folder = join_path(folder_of(path), ".");
-  if (!is_folder(folder)) throw InputError({path}, "cannot write it: there is no such folder");
-  if (::access(folder.c_str(), W_OK) != 0)
-    throw InputError({path}, "cannot write it: the folder is read-only");
-}
-
 void check_run_request(const RunRequest& request) {
   if (request.headless && request.watch)
     throw InputError({}, "--watch needs the window: leave out --headless");
@@ -56,7 +42,7 @@ void check_run_request(const RunRequest& request) {
                      "file as --input");
   }
   for (const std::string& path : {request.record, request.screenshot, request.gif, request.wav}) {
-    check_run_output(path, request.cart);
+    check_output_path(path, request.cart);
   }
 }
 

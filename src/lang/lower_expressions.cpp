@@ -48,8 +48,8 @@ Operand Lowering::lower_after(std::span<Operand> earlier, const Expression& expr
 void Lowering::lower_list(std::vector<Operand>& operands, std::span<Expression* const> expressions, Use use) {
   constexpr int kLongList = 48;
   // Each item may come to need a temporary of its own.
-  const int room = static_cast<int>(operands.size() + expressions.size() -
-                                    std::count_if(expressions.begin(), expressions.end(), is_literal));
+  const int literals = static_cast<int>(std::count_if(expressions.begin(), expressions.end(), is_literal));
+  const int room = std::min(static_cast<int>(operands.size() + expressions.size()) - literals, kLongList + 1);
   const int is_long = room > kLongList || expressions.size() > 1024 ? 1 : 0;
   frame_.compact_lists += is_long;
   frame_.locals += room;
@@ -62,17 +62,29 @@ void Lowering::lower_list(std::vector<Operand>& operands, std::span<Expression* 
 }
 
 // Walks a chain such as a+b+c or a.b().c in a loop, since it can be thousands long.
-Operand Lowering::unwrapped(const Expression& expression) {
+Operand Lowering::unwrapped(const Expression& expression, bool is_outlined) {
   constexpr size_t kLongChain = 12;
+  // Of Lua's 255 registers, each level of operands can hold three.
+  constexpr int kMostOperandDepth = 24;
+  constexpr int kMostRegisters = 220;
   std::vector<const Expression*> chain;
   const Expression* first = &expression;
   for (; first->kind >= Kind::kParen && !first->is_constant && intrinsic_of(*first) == nullptr;
        first = first->left)
     chain.push_back(first);
 
+  const bool is_long =
+      chain.size() > kLongChain || (first->kind == Kind::kConcat && first->list.size() > kLongChain);
+  const bool is_deep = expression.kind >= Kind::kTable && !expression.is_constant &&
+                       (frame_.operand_depth > kMostOperandDepth ||
+                        frame_.locals + 3 * frame_.operand_depth > kMostRegisters) &&
+                       frame_.operand_depth > 1;
+  if (!is_outlined && !is_lua54() && (is_deep || (is_long && is_compact()))) return outlined(expression);
+
+  ++frame_.operand_depth;
   Operand result = leaf(*first);
   result.origin = first;
-  const bool accumulates = chain.size() > kLongChain && !is_compact();
+  const bool accumulates = chain.size() > kLongChain && !is_lua54();
   for (; !chain.empty(); chain.pop_back()) {
     const Expression& link = *chain.back();
     if (!accumulates || chain.size() == 1) {
@@ -90,6 +102,7 @@ Operand Lowering::unwrapped(const Expression& expression) {
     result.facts = next.facts;
     result.origin = &link;
   }
+  --frame_.operand_depth;
   return result;
 }
 

@@ -136,6 +136,13 @@ void Lowering::generic_for(const Statement& loop) {
   if (!is_lua54() && values.size() > 3) {
     settle(values, frame_.text.size(), true, false);
     values.resize(3);
+  } else if (!is_lua54() && values.back().is_multiple && is_compact()) {
+    values = {{joined("(function(a,b,c)return a,b,c end)(", comma_list(values), ")")}};
+  } else if (!is_lua54() && values.back().is_multiple) {
+    std::string names = temporary_name();
+    for (int more = 0; more < 2; ++more) names.append(",").append(temporary_name());
+    emit(line_mark(loop.line), "local ", names, "=", comma_list(values), " ");
+    values = {{names}};
   }
   const BlockScope scope(*this, frame_.locals > locals ? 1 : 0);
   frame_.locals += kLoopState;

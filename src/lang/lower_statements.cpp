@@ -14,6 +14,8 @@ constexpr int kMostCartLocals = 120;
 constexpr int kMostCapturedLocals = 150;
 // Up to here the temporaries of a declaration stay in scope, which saves an instruction.
 constexpr int kFewLocals = 48;
+// Each target of an assignment is a level of nesting to Lua.
+constexpr size_t kMostTargets = 24;
 
 bool is_label(const Statement* statement) { return statement->kind == StatementKind::kLabel; }
 
@@ -157,8 +159,16 @@ void Lowering::local(const Statement& statement) {
   }
   frame_.text.insert(position,
                      joined(fresh.empty() ? "" : "local ", fresh, frame_.locals > locals ? " do " : " "));
-  emit(line_mark(statement.line), targets, "=", values.empty() ? "nil" : comma_list(values),
-       frame_.locals > locals ? " end " : " ");
+  emit(line_mark(statement.line));
+  if (statement.variables.size() <= kMostTargets) {
+    emit(targets, "=", values.empty() ? "nil" : comma_list(values));
+  } else {
+    emit("do local _0={", comma_list(values), "}");
+    for (size_t index = 0; index < statement.variables.size(); ++index)
+      emit(" ", name_of(*statement.variables[index]), "=_0[", std::to_string(index + 1), "]");
+    emit(" end");
+  }
+  emit(frame_.locals > locals ? " end " : " ");
   frame_.locals = locals;
 }
 
@@ -284,7 +294,8 @@ void Lowering::if_statement(const Statement& statement) {
     }
     // A label may be jumped to past locals only while it ends its block.
     const Block& body = statement.blocks[clause];
-    const bool needs_fence = std::any_of(body.begin(), body.end(), is_label);
+    const bool needs_fence =
+        clause + 1 < statement.blocks.size() && std::any_of(body.begin(), body.end(), is_label);
     added_depth_ = depth + open_blocks - 1 + (statement.blocks.size() > 1 && !is_compact() ? 1 : 0);
     emit(needs_fence ? "do " : "");
     block(body, needs_fence ? 1 : 0);

@@ -18,6 +18,8 @@ constexpr char kMarkEnd = '\3';
 constexpr int kMostLocalsWithTemporaries = 160;
 constexpr int kMostHoistedLocals = 100;
 constexpr int kMostAddedDepth = 24;
+// It also allows 32767 declarations in one function.
+constexpr int kMostDeclared = 16000;
 
 constexpr std::string_view kCounter = "_0C";
 constexpr std::array<std::string_view, 2> kBoundNames = {"_0L", "_0H"};
@@ -91,6 +93,29 @@ Operand Lowering::function(const Function& function) {
     charge(std::to_string(function.cycles), true);
     block(function.body);
   }
+  return {text + close_frame(std::move(outer)), Facts::of(Facts::kOther), Timing::kFixed,
+          precedence::kLiteral};
+}
+
+// Moves an expression that needs more registers than are left into a function of its own.
+Operand Lowering::outlined(const Expression& expression) {
+  const Function host{.is_vararg = frame_.function->is_vararg};
+  const char* const arguments = host.is_vararg ? "(...)" : "()";
+  Frame outer =
+      std::exchange(frame_, Frame{.function = &host, .locals = static_cast<int>(kBoundNames.size())});
+  start_line(expression.line);
+  const Operand value = wrapped(unwrapped(expression, true));
+  emit(line_mark(expression.line), "return ", value.text, " ");
+  return {.text = joined("(function", arguments, close_frame(std::move(outer)), ")", arguments),
+          .facts = value.facts,
+          .timing = Timing::kEffect,
+          .is_multiple = value.is_multiple,
+          .origin = &expression};
+}
+
+// Returns to writing `outer`, and gives the body of the function that was being written.
+std::string Lowering::close_frame(Frame outer) {
+  std::string text;
   // A bound that is used often is worth a register.
   for (const Bound which : {kLowBound, kHighBound}) {
     const int weight = frame_.bound_weights[which];
@@ -100,12 +125,12 @@ Operand Lowering::function(const Function& function) {
   text.append(frame_.text).append("end");
   frame_ = std::move(outer);
   frame_.spans_lines = true;
-  return {std::move(text), Facts::of(Facts::kOther), Timing::kFixed, precedence::kLiteral};
+  return text;
 }
 
 bool Lowering::is_compact() const {
   return is_lua54() || frame_.compact_lists > 0 || frame_.locals > kMostLocalsWithTemporaries ||
-         added_depth_ > kMostAddedDepth;
+         frame_.declared > kMostDeclared || added_depth_ > kMostAddedDepth;
 }
 
 void Lowering::start_line(int line) {
@@ -159,6 +184,7 @@ int Lowering::new_origin(const Expression* origin) {
 
 // The caller writes the `local`.
 std::string Lowering::temporary_name() {
+  ++frame_.declared;
   ++frame_.locals;
   return generated_name(new_origin(nullptr));
 }
@@ -168,6 +194,7 @@ std::string Lowering::declare(Variable& variable) {
   map_.origins[variable.id] = {Origin::Kind::kLocal, std::string(variable.name)};
   if (variable.spill_table == 0) {
     ++frame_.locals;
+    ++frame_.declared;
     captured_ += variable.is_captured ? 1 : 0;
   }
   return name_of(variable);
@@ -195,6 +222,7 @@ std::string Lowering::copy_into_temporary(Operand& operand) {
   std::string name = generated_name(id);
   std::string statement = joined(line_mark(frame_.statement_line), "local ", name, "=", operand.text, " ");
   ++frame_.locals;
+  ++frame_.declared;
   frame_.effects += operand.timing == Timing::kEffect ? 1 : 0;
   operand = {.text = std::move(name),
              .facts = operand.facts,
@@ -243,7 +271,7 @@ void Lowering::settle(std::span<Operand> earlier, size_t position, bool had_effe
 void Lowering::charge(std::string_view cycles, bool is_checked) {
   if (!is_checked) {
     emit(kCounter, "=", kCounter, "-", cycles, " ");
-  } else if (frame_.locals > kMostLocalsWithTemporaries) {
+  } else if (frame_.locals > kMostLocalsWithTemporaries || ++frame_.declared > kMostDeclared) {
     emit(kCounter, "=", kCounter, "-", cycles, " if ", kCounter, "<0 then ", helper::kTick, "()end ");
   } else {
     emit("do local _0=", kCounter, "-", cycles, " ", kCounter, "=_0 if _0<0 then ", helper::kTick,

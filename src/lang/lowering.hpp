@@ -40,7 +40,9 @@ class Lowering {
   struct Frame {
     const Function* function = nullptr;
     std::string text;
-    int locals = 0;  // in scope, or set aside
+    int locals = 0;    // in scope, or set aside
+    int declared = 0;  // locals so far, in scope or not
+    int operand_depth = 0;
     int loop_depth = 0;
     int compact_lists = 0;
     int spill_table = 0;  // of the current block
@@ -86,6 +88,8 @@ class Lowering {
   void settle(std::span<Operand> earlier, size_t position, bool had_effects, bool registers_read_late);
   void charge(std::string_view cycles, bool is_checked);
   Operand function(const Function& function);
+  Operand outlined(const Expression& expression);
+  std::string close_frame(Frame outer);
 
   // Expressions: lower_expressions.cpp
   Operand lower(const Expression& expression, Use use = Use::kValue);
@@ -93,7 +97,7 @@ class Lowering {
                       bool registers_read_late);
   void lower_list(std::vector<Operand>& operands, std::span<Expression* const> expressions,
                   Use use = Use::kValue);
-  Operand unwrapped(const Expression& expression);
+  Operand unwrapped(const Expression& expression, bool is_outlined = false);
   Operand leaf(const Expression& expression);
   Operand extend(const Expression& expression, Operand left);
   Operand variable(const Expression& expression);

@@ -59,6 +59,7 @@ class Evaluator {
     }
     const Value table = one(target.parts[0]);
     const Value key = one(target.parts[1]);
+    if (key.type == Value::kNil) throw RunTimeError{};
     return table_in(table).fields[key];
   }
 

@@ -42,7 +42,7 @@ const std::map<std::string_view, Rule>& grammar() {
     {"call", {1, {"<CALLEE>(<CONSTANT>)", "<CALLEE>(<number>, <any>)"}}},
     {"rare", {3, {
       "#list", "#queue", "($0x4300)", "#(<text>)", "#{<number>, <number>}", "({<number>, <number>, x = <number>})[2]",
-      "(<CHAIN>)", "<unary>(none())", "<binary>(two(<number>))", "<binary>(<number>, none())", "<unary>()",
+      "(<CHAIN>)", "(<NEST>)", "<unary>(none())", "<binary>(two(<number>))", "<binary>(<number>, none())", "<unary>()",
       "mid(<number>, two(<number>))", "<binary>(<number>, <number>, <number>)", "(<number> / <small>)",
       "sqrt(<numeric> / <small>)", "band(<number> / <small>, <number>, 0)", "(<number> <sign> two(<number>))",
       "(function() return <number> end)()", "<MISTAKE>"}}},
@@ -216,6 +216,7 @@ class ProgramWriter {
     if (name == "BOXES") return has_boxes_ ? grow("boxes") : "show(rec.s)";
     if (name == "MISTAKE") return grow(below(2) == 0 ? "numeric" : "any");
     if (name == "CHAIN") return chain();
+    if (name == "NEST") return nest();
     if (name == "BLOCK") return block();
     if (name == "BODY") return body();
     if (name == "LOOP") return loop();
@@ -249,6 +250,15 @@ class ProgramWriter {
     for (size_t count = 10 + below(10); count > 0; --count) text += expand(" <sign> <number>");
     depth_ -= 2;
     return text;
+  }
+
+  std::string nest() {
+    constexpr std::array kOpenings = {"<READ n> <sign> (", "show(", "max(<CONSTANT>, ", "<READ a> and 1 or (",
+                                      "- ("};
+    const size_t levels = 8 + below(20);
+    std::string text;
+    for (size_t level = 0; level < levels; ++level) text += expand(kOpenings[below(kOpenings.size())]);
+    return text + expand("<READ n>") + std::string(levels, ')');
   }
 
   std::string statements(size_t count) {

@@ -218,7 +218,7 @@ TEST_CASE("maps match the model on every path") {
   });
 }
 
-TEST_CASE("textured lines match the model") {
+TEST_CASE("textured lines match the model on every path") {
   on_random_scenes(2000, [](RandomScene& scene) {
     const auto fixed = [&](int reach) {
       return Fixed::from_raw(scene.one_in(20) ? scene.any_number() * 65535
@@ -243,7 +243,8 @@ TEST_CASE("textured lines match the model") {
       return memory;
     };
     scene.expect([&](Memory& memory) { slow_model::textured_line(apart(memory), line); });
-    scene.check([&](Memory& memory) { return draw_textured_line(apart(memory), line); });
+    scene.check_both_paths(
+        [&](Memory& memory, DrawPath path) { return draw_textured_line(apart(memory), line, path); });
   });
 }
 

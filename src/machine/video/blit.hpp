@@ -57,6 +57,11 @@ inline int sheet_pixel(const uint8_t* sheet, int x, int y) {
   return sheet[y * kRowBytes + (x >> 1)] >> (x & 1) * 4 & 15;
 }
 
+// Drawing on the sheet changes the tiles as it goes, and perhaps the lower map with them.
+inline bool may_draw_on_tiles(const Memory& memory) {
+  return memory.screen_base() == memory.sheet_base() || memory.screen_base() == address::kSheet;
+}
+
 // Which cells of the map are drawn, and as which sprite.
 class TileFilter {
  public:
@@ -70,9 +75,21 @@ class TileFilter {
         layers_(layers) {}
 
   int tile(int x, int y) const {
-    const int tile = map_.contains(x, y) ? bytes_[map_.cell_address(x, y)] : outside_;
-    const bool shown = tile >= lowest_ && (layers_ == 0 || (bytes_[address::kFlags + tile] & layers_));
-    return shown ? tile : kNoTile;
+    const int tile = cell(x, y);
+    return is_shown(tile) ? tile : kNoTile;
+  }
+
+  int cell(int x, int y) const { return map_.contains(x, y) ? bytes_[map_.cell_address(x, y)] : outside_; }
+  bool is_shown(int tile) const { return tile >= lowest_ && (layers_ == 0 || has_layer(tile)); }
+  bool has_layer(int tile) const { return (bytes_[address::kFlags + tile] & layers_) != 0; }
+  bool has_layers() const { return layers_ != 0; }
+  bool skips_zero() const { return lowest_ != 0; }
+
+  // `count` cells of a row if they lie side by side in memory, and otherwise null.
+  const uint8_t* cells(int x, int y, int count) const {
+    if (!map_.contains(x, y) || x + count > map_.width) return nullptr;
+    const int first = map_.cell_address(x, y);
+    return map_.cell_address(x + count - 1, y) == first + count - 1 ? bytes_ + first : nullptr;
   }
 
  private:

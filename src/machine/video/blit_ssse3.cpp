@@ -163,23 +163,43 @@ struct TileStrip {
 
   std::array<std::array<uint8_t, kBytes>, 8> pixels{};
   std::array<uint8_t, kBytes> drawn{};  // 15 for each pixel of a cell that has a tile
+  int tiles_copied = 0;
 
-  // Returns a bit for each cell that has a tile.
-  uint32_t gather(const uint8_t* sheet, const MapBlit& blit, int row) {
-    const TileFilter filter = blit.filter;
-    const int cell_x = blit.cell_x, cell_y = blit.cell_y + row, columns = blit.columns;
-    uint32_t present = 0;
+  // Returns a bit for each cell that has a tile. Branching on each cell would often be mispredicted.
+  HOP8_SHUFFLING uint32_t gather(const uint8_t* sheet, const MapBlit& blit, int row) {
+    const TileFilter& filter = blit.filter;
+    std::array<uint8_t, MapBlit::kMaxColumns> copied{};
+    const uint8_t* tiles = filter.cells(blit.cell_x, blit.cell_y + row, MapBlit::kMaxColumns);
+    if (!tiles) {
+      for (int column = 0; column < blit.columns; ++column)
+        copied[column] = filter.cell(blit.cell_x + column, blit.cell_y + row);
+      tiles = copied.data();
+    }
+    uint32_t present = (1u << blit.columns) - 1;
+    if (filter.skips_zero()) {
+      present &= ~(_mm_movemask_epi8(_mm_cmpeq_epi8(load_vector(tiles), _mm_setzero_si128())) |
+                   (tiles[16] == 0) << 16);
+    }
+    if (present != 0 && filter.has_layers()) {
+      uint32_t in_layers = 0;
+      for (int column = blit.columns - 1; column >= 0; --column)
+        in_layers = 2 * in_layers + filter.has_layer(tiles[column]);
+      present &= in_layers;
+    }
+    if (present != 0) copy_tiles(sheet, tiles, present);
+    return present;
+  }
+
+ private:
+  void copy_tiles(const uint8_t* sheet, const uint8_t* tiles, uint32_t present) {
     drawn.fill(0);
-    for (int column = 0; column < columns; ++column) {
-      const int tile = filter.tile(cell_x + column, cell_y);
-      if (tile == TileFilter::kNoTile) continue;
-      present |= 1u << column;
+    for (; present != 0; present &= present - 1, ++tiles_copied) {
+      const size_t column = std::countr_zero(present), tile = tiles[column];
       std::memset(&drawn[4 * column], 0xff, 4);
       const uint8_t* source = sheet + (tile >> 4) * 8 * kRowBytes + (tile & 15) * 4;
 #pragma GCC unroll 8
       for (int y = 0; y < 8; ++y) std::memcpy(&pixels[y][4 * column], source + y * kRowBytes, 4);
     }
-    return present;
   }
 };
 
@@ -272,11 +292,9 @@ HOP8_SHUFFLING int blit_map_ssse3(Memory& memory, const MapBlit& blit) {
   const uint8_t* sheet = &memory.bytes[memory.sheet_base()];
   uint8_t* screen = &memory.bytes[memory.screen_base()];
   TileStrip strip;
-  int drawn = 0;
   for (int row = 0; row < blit.rows; ++row) {
     const uint32_t present = strip.gather(sheet, blit, row);
     if (present == 0) continue;
-    drawn += std::popcount(present);
     const int corner = blit.y + 8 * row;
     const int top = std::max(corner, blit.area.top), bottom = std::min(corner + 8, blit.area.bottom);
     for (size_t index = 0; index < count; ++index) {
@@ -292,7 +310,7 @@ HOP8_SHUFFLING int blit_map_ssse3(Memory& memory, const MapBlit& blit) {
       }
     }
   }
-  return drawn;
+  return strip.tiles_copied;
 }
 
 }  // namespace hop8

@@ -14,4 +14,13 @@ namespace hop8 {
 // Every path gives the same pixels and the same cost; only tests have a reason to choose.
 enum class DrawPath : uint8_t { kFastest, kPortable };
 
+#if HOP8_X86
+inline bool may_use_ssse3(DrawPath path) {
+  return path == DrawPath::kFastest && __builtin_cpu_supports("ssse3");
+}
+inline bool may_use_avx2(DrawPath path) {
+  return path == DrawPath::kFastest && __builtin_cpu_supports("avx2");
+}
+#endif
+
 }  // namespace hop8

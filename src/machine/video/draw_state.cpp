@@ -81,7 +81,10 @@ void set_clip(Memory& memory, int x, int y, int width, int height, bool within_p
     *edges++ = std::clamp(edge, 0, kScreenSize);
 }
 
-void reset_clip(Memory& memory) { set_clip(memory, 0, 0, kScreenSize, kScreenSize); }
+void reset_clip(Memory& memory) {
+  memory.set_word(address::kClip, 0);
+  memory.set_word(address::kClip + 2, kScreenSize << 8 | kScreenSize);
+}
 
 void set_cursor(Memory& memory, int x, int y) {
   memory.bytes[address::kCursorMargin] = memory.bytes[address::kCursor] = static_cast<uint8_t>(x);

@@ -23,44 +23,49 @@ constexpr int solve_half_width(int radius, int height, Root root) {
   return root(room + height);
 }
 
-constexpr int kTabledRadii = 32;
-constexpr auto kSmallHalfWidths = [] {
+constexpr int kTabledRadii = 64;
+// By radius, and then by rows from the top.
+constexpr auto kSmallCircleInsets = [] {
   const auto root = [](int64_t value) {
     int result = 0;
-    while ((result + 1) * (result + 1) <= value) ++result;
+    for (int bit = 4 * kTabledRadii; bit > 0; bit /= 2)
+      result += (result + bit) * (result + bit) <= value ? bit : 0;
     return result;
   };
-  std::array<std::array<uint8_t, kTabledRadii>, kTabledRadii> widths{};
+  std::array<std::array<uint8_t, kTabledRadii>, kTabledRadii> insets{};
   for (int radius = 0; radius < kTabledRadii; ++radius) {
-    for (int height = 0; height <= radius; ++height)
-      widths[radius][height] = solve_half_width(radius, height, root);
+    for (int depth = 0; depth <= radius; ++depth)
+      insets[radius][depth] = radius - solve_half_width(radius, radius - depth, root);
   }
-  return widths;
+  return insets;
 }();
 
-// `depth` counts rows from the top of the circle, up to its radius.
-int circle_inset(int radius, int depth) {
-  if (radius < kTabledRadii) return radius - kSmallHalfWidths[radius][radius - depth];
-  const auto root = [](int64_t value) { return static_cast<int>(std::sqrt(static_cast<double>(value))); };
-  return radius - solve_half_width(radius, radius - depth, root);
-}
-
-// A box with corners cut from a circle.
+// A box with corners cut from a circle. `depth` counts rows from the nearer of its top and bottom.
+template <bool kSmall>
 struct CircularCorners {
   int radius, half_box_width;
 
-  int outer(int depth) const { return circle_inset(radius, std::min(depth, radius)); }
+  int outer(int depth) const {
+    depth = std::min(depth, radius);
+    if constexpr (kSmall) return kSmallCircleInsets[radius][depth];
+    const auto root = [](int64_t value) { return static_cast<int>(std::sqrt(static_cast<double>(value))); };
+    return radius - solve_half_width(radius, radius - depth, root);
+  }
   // The outline reaches in far enough to touch the row before.
   int inner(int depth) const {
     return depth == 0 ? half_box_width : std::max(outer(depth), outer(depth - 1) - 1);
   }
 };
 
+// The least depth of a row of the box that is inside the clip.
+int least_shown_depth(const PixelArea& box, const PixelArea& clip) {
+  return std::max(0, std::min(clip.top - box.top, box.bottom - clip.bottom));
+}
+
 // The rows of an oval that the clip lets through, found by the console's own walk.
 class OvalRows {
  public:
-  OvalRows(const PixelArea& box, const PixelArea& clip) {
-    first_depth_ = std::max(0, std::min(clip.top - box.top, box.bottom - clip.bottom));
+  OvalRows(const PixelArea& box, const PixelArea& clip) : first_depth_(least_shown_depth(box, clip)) {
     const int64_t a = (box.width() - 1) / 2, b = (box.height() - 1) / 2;
     const int rows = static_cast<int>(std::clamp<int64_t>(b + 1 - first_depth_, 0, kScreenSize));
     std::fill_n(rows_.begin(), rows, RowInsets{box.width(), -1});
@@ -87,27 +92,43 @@ class OvalRows {
   int steps_ = 0;
 };
 
-template <typename Rows>
-int draw_inset_rows(const Canvas& canvas, const Ink& ink, const PixelArea box, const Rows& rows, Fill fill) {
-  const bool outside = fill == Fill::kOutside;
-  const PixelArea area = canvas.clip.within(outside ? PixelArea{0, box.top, kScreenSize, box.bottom} : box);
-  const auto shown = [area](int x) { return static_cast<uint8_t>(std::clamp(x, area.left, area.right)); };
-  const auto inset_row = [&](int inset) {
-    return std::pair{shown(box.left + inset), shown(std::max(box.right - inset, box.left + inset))};
+template <Fill kFill, typename Rows>
+int draw_inset_rows(const Canvas& canvas, const Ink& ink, const PixelArea box, const Rows& rows) {
+  constexpr bool kOutside = kFill == Fill::kOutside;
+  const PixelArea area = canvas.clip.within(kOutside ? PixelArea{0, box.top, kScreenSize, box.bottom} : box);
+  int pixels = kOutside ? fill_around(canvas, ink, {0, box.top, kScreenSize, box.bottom}) : 0;
+  if (area.empty()) return pixels / kPixelsFilledPerCycle;
+  const auto inset_row = [box, area](int inset) {
+    const int left = std::min(std::max(box.left + inset, area.left), area.right);
+    return std::pair<uint8_t, uint8_t>(left, std::max(std::min(box.right - inset, area.right), left));
   };
-  int pixels = outside ? fill_around(canvas, ink, {0, box.top, kScreenSize, box.bottom}) : 0;
   std::array<RowSpan, kScreenSize> spans;
-  for (int y = area.top; y < area.bottom; ++y) {
-    const int depth = std::min(y - box.top, box.bottom - 1 - y);
+  const int last_depth =
+      std::min({(box.height() - 1) / 2, area.bottom - 1 - box.top, box.bottom - 1 - area.top});
+  for (int depth = least_shown_depth(box, area); depth <= last_depth; ++depth) {
     const auto [left, right] = inset_row(rows.outer(depth));
     RowSpan span{left, right, 0, 0};
-    if (outside) span = {shown(0), shown(kScreenSize), left, right};
-    if (fill == Fill::kOutline) std::tie(span.gap_left, span.gap_right) = inset_row(rows.inner(depth) + 1);
-    pixels += span.right - span.left - (span.gap_right - span.gap_left);
-    spans[y - area.top] = span;
+    if constexpr (kOutside)
+      span = {static_cast<uint8_t>(area.left), static_cast<uint8_t>(area.right), left, right};
+    if constexpr (kFill == Fill::kOutline)
+      std::tie(span.gap_left, span.gap_right) = inset_row(rows.inner(depth) + 1);
+    const auto put = [&](int y) {
+      if (y < area.top || y >= area.bottom) return;
+      spans[y - area.top] = span;
+      pixels += span.right - span.left - (span.gap_right - span.gap_left);
+    };
+    put(box.top + depth);
+    if (2 * depth + 1 < box.height()) put(box.bottom - 1 - depth);
   }
-  fill_spans(canvas, ink, area, spans.data(), fill != Fill::kInside);
-  return fill == Fill::kOutline ? pixels : pixels / kPixelsFilledPerCycle;
+  fill_spans(canvas, ink, area, spans.data(), kFill != Fill::kInside);
+  return kFill == Fill::kOutline ? pixels : pixels / kPixelsFilledPerCycle;
+}
+
+template <typename Rows>
+int draw_inset_rows(const Canvas& canvas, const Ink& ink, const PixelArea& box, const Rows& rows, Fill fill) {
+  if (fill == Fill::kInside) return draw_inset_rows<Fill::kInside>(canvas, ink, box, rows);
+  if (fill == Fill::kOutline) return draw_inset_rows<Fill::kOutline>(canvas, ink, box, rows);
+  return draw_inset_rows<Fill::kOutside>(canvas, ink, box, rows);
 }
 
 PixelArea on_screen(const Canvas& canvas, int x, int y, int width, int height) {
@@ -124,7 +145,11 @@ int draw_cornered_box(Memory& memory, int x, int y, int width, int height, int r
   const Canvas canvas(memory);
   const PixelArea box = on_screen(canvas, x, y, width, height);
   if (is_out_of_sight(canvas, box, fill)) return 0;
-  return draw_inset_rows(canvas, Ink::pen(memory), box, CircularCorners{radius, (width - 1) / 2}, fill);
+  const Ink ink = Ink::pen(memory);
+  const int half_width = (width - 1) / 2;
+  if (radius < kTabledRadii)
+    return draw_inset_rows(canvas, ink, box, CircularCorners<true>{radius, half_width}, fill);
+  return draw_inset_rows(canvas, ink, box, CircularCorners<false>{radius, half_width}, fill);
 }
 
 }  // namespace

@@ -4,6 +4,15 @@
 #include <cstring>
 
 namespace hop8 {
+
+alignas(64) constinit const EdgeMasks kEdgeMasks = [] {
+  EdgeMasks masks{};
+  for (int from = 0; from < kScreenSize; ++from) {
+    for (int x = from; x < kScreenSize; ++x) masks[from][x / 2] |= 15 << x % 2 * 4;
+  }
+  return masks;
+}();
+
 namespace {
 
 using NarrowVector = uint16_t __attribute__((vector_size(16)));
@@ -32,7 +41,14 @@ struct SpanVectors {
   }
 
   static uint16_t tile_row(uint64_t tile, int y) { return static_cast<uint16_t>(tile >> (y & 3) * 16); }
-  static int first_byte(const PixelArea& area) { return (area.left & -kPixels) >> 1; }
+  static bool has_same_rows(Ink ink) {
+    return ink.colours == std::rotl(ink.colours, 16) && ink.writes == std::rotl(ink.writes, 16);
+  }
+  // One vector if that can hold the area, starting in step with the pattern; otherwise aligned ones.
+  static int first_byte(const PixelArea& area) {
+    const int near = std::min(area.left / 4 * 2, kRowBytes - kBytes);
+    return area.right <= 2 * near + kPixels ? near : (area.left & -kPixels) >> 1;
+  }
 
   // It covers the whole row, since a branch on the length costs more.
   [[gnu::always_inline]] static void fill_row(uint8_t* screen, Ink ink, int left, int right, int y) {
@@ -61,28 +77,43 @@ struct SpanVectors {
 
   [[gnu::always_inline]] static void fill_area(uint8_t* screen, Ink ink, PixelArea area) {
     if (area.height() == 1) return fill_row(screen, ink, area.left, area.right, area.top);
-    const bool same_rows =
-        ink.colours == std::rotl(ink.colours, 16) && ink.writes == std::rotl(ink.writes, 16);
-    if (same_rows) return fill_rows(screen, ink, area, 1);
+    if (has_same_rows(ink)) return fill_rows(screen, ink, area, 1);
     fill_rows(screen, ink, area, 4);
+  }
+
+  [[gnu::always_inline]] static void fill_span_rows(uint8_t* screen, Ink ink, PixelArea area,
+                                                    const RowSpan* spans, bool with_gaps, int period) {
+    for (int byte = first_byte(area); 2 * byte < area.right; byte += kBytes) {
+      for (int y = area.top; y < std::min(area.top + period, area.bottom); ++y) {
+        const Vector colours = Vector{} + tile_row(ink.colours, y),
+                     ink_writes = Vector{} + tile_row(ink.writes, y);
+        for (ptrdiff_t row = y; row < area.bottom; row += period) {
+          const RowSpan& span = spans[row - area.top];
+          Vector writes = ink_writes;
+          narrow_to(writes, span.left, span.right, byte);
+          if (with_gaps) narrow_to(writes, span.gap_left, span.gap_right, byte, false);
+          blend(screen + byte + row * kRowBytes, colours, writes);
+        }
+      }
+    }
   }
 
   [[gnu::always_inline]] static void fill_spans(uint8_t* screen, Ink ink, PixelArea area,
                                                 const RowSpan* spans, bool with_gaps) {
-    for (int byte = first_byte(area); 2 * byte < area.right; byte += kBytes) {
-      for (int y = area.top; y < area.bottom; ++y) {
-        const RowSpan& span = spans[y - area.top];
-        Vector writes = Vector{} + tile_row(ink.writes, y);
-        narrow_to(writes, span.left, span.right, byte);
-        if (with_gaps) narrow_to(writes, span.gap_left, span.gap_right, byte, false);
-        blend(screen + y * kRowBytes + byte, Vector{} + tile_row(ink.colours, y), writes);
-      }
-    }
+    const int period = has_same_rows(ink) ? 1 : 4;
+    if (with_gaps) return fill_span_rows(screen, ink, area, spans, true, period);
+    fill_span_rows(screen, ink, area, spans, false, period);
   }
 };
 
 #if HOP8_X86
-bool has_wide_vectors(DrawPath path) { return path == DrawPath::kFastest && __builtin_cpu_supports("avx2"); }
+// At this size memset turns to a string instruction, which is slow to start on some processors.
+[[gnu::target("avx2")]] void fill_screen_avx2(uint8_t* screen, int colour) {
+  const WideVector colours = WideVector{} + static_cast<uint16_t>(colour * 0x1111);
+#pragma GCC unroll 8
+  for (int byte = 0; byte < kPageBytes; byte += sizeof colours)
+    std::memcpy(screen + byte, &colours, sizeof colours);
+}
 
 [[gnu::target("avx2")]] void fill_area_avx2(uint8_t* screen, const Ink& ink, int left, int top, int right,
                                             int bottom) {
@@ -97,11 +128,18 @@ bool has_wide_vectors(DrawPath path) { return path == DrawPath::kFastest && __bu
 
 }  // namespace
 
+void fill_screen(uint8_t* screen, int colour) {
+#if HOP8_X86
+  if (may_use_avx2(DrawPath::kFastest)) return fill_screen_avx2(screen, colour);
+#endif
+  std::memset(screen, colour * 0x11, kPageBytes);
+}
+
 int fill_area(const Canvas& canvas, const Ink& ink, const PixelArea& area, [[maybe_unused]] DrawPath path) {
   const PixelArea shown = area.within(canvas.clip);
   if (shown.empty()) return 0;
 #if HOP8_X86
-  if (has_wide_vectors(path)) {
+  if (may_use_avx2(path)) {
     fill_area_avx2(canvas.screen, ink, shown.left, shown.top, shown.right, shown.bottom);
     return shown.size();
   }
@@ -120,7 +158,7 @@ int fill_around(const Canvas& canvas, const Ink& ink, const PixelArea& area) {
 void fill_spans(const Canvas& canvas, const Ink& ink, const PixelArea& area, const RowSpan* spans,
                 bool with_gaps, [[maybe_unused]] DrawPath path) {
 #if HOP8_X86
-  if (has_wide_vectors(path)) return fill_spans_avx2(canvas.screen, ink, area, spans, with_gaps);
+  if (may_use_avx2(path)) return fill_spans_avx2(canvas.screen, ink, area, spans, with_gaps);
 #endif
   SpanVectors<NarrowVector>::fill_spans(canvas.screen, ink, area, spans, with_gaps);
 }

@@ -9,16 +9,13 @@
 
 namespace hop8 {
 
-// A screen row in which the pixels from x on are 15 and the others 0. x is from 0 to 128.
-inline const uint8_t* pixels_from(int x) {
-  alignas(64) static constexpr auto kEdges = [] {
-    std::array<std::array<uint8_t, 2 * kRowBytes>, 2> edges{};
-    for (int at = kRowBytes; at < 2 * kRowBytes; ++at) edges[0][at] = edges[1][at] = 0xff;
-    edges[1][kRowBytes] = 0xf0;
-    return edges;
-  }();
-  return &kEdges[x & 1][kRowBytes - (x >> 1)];
-}
+// Row x is a screen row in which the pixels from x on are 15 and the others 0.
+using EdgeMasks = std::array<std::array<uint8_t, kRowBytes>, kScreenSize + 1>;
+extern const EdgeMasks kEdgeMasks;
+
+inline const uint8_t* pixels_from(size_t x) { return kEdgeMasks[x].data(); }
+
+void fill_screen(uint8_t* screen, int colour);
 
 // These clip `area`, and return how many pixels they covered.
 int fill_area(const Canvas& canvas, const Ink& ink, const PixelArea& area,

@@ -26,7 +26,8 @@ ClippedAxis clip_unscaled(int source, int at, int size, bool flip, int low, int 
   return {from, to, {first * Fixed::kOne, flip ? -Fixed::kOne : Fixed::kOne}};
 }
 
-ClippedAxis clip_stretch(const Stretch& stretch, int camera, int low, int high) {
+[[gnu::always_inline]] inline ClippedAxis clip_stretch(const Stretch& stretch, int camera, int low,
+                                                       int high) {
   const int size = std::abs(stretch.to_size), at = stretch.to + std::min(stretch.to_size, 0) - camera;
   int from = std::max(at, low), to = std::min(at + size, high);
   if (from >= to || stretch.from_size <= 0 || stretch.from_size > kSheetSize) return {};
@@ -46,8 +47,7 @@ ClippedAxis clip_stretch(const Stretch& stretch, int camera, int low, int high) 
 
 #if HOP8_X86
 bool can_shuffle(const Memory& memory, DrawPath path) {
-  return path == DrawPath::kFastest && __builtin_cpu_supports("ssse3") &&
-         !(memory.bytes[address::kFillFlags] & fill_flag::kSprites);
+  return may_use_ssse3(path) && !(memory.bytes[address::kFillFlags] & fill_flag::kSprites);
 }
 
 // With the screen as the sheet, a pixel may be drawn and then read by the same call.
@@ -63,8 +63,8 @@ bool reads_own_pixels(const Memory& memory, const Blit& blit) {
 }
 #endif
 
-inline int run_blit(Memory& memory, const ClippedAxis& across, const ClippedAxis& down,
-                    [[maybe_unused]] DrawPath path) {
+[[gnu::always_inline]] inline int run_blit(Memory& memory, const ClippedAxis& across, const ClippedAxis& down,
+                                           [[maybe_unused]] DrawPath path) {
   const Blit blit{{across.from, down.from, across.to, down.to}, across.source, down.source};
   if (blit.area.empty()) return 0;
   auto* loop = blit_portable;
@@ -128,10 +128,7 @@ int draw_map(Memory& memory, const MapBlock& block, [[maybe_unused]] DrawPath pa
                      .filter = TileFilter(memory, block.layers)};
   auto* loop = blit_map_portable;
 #if HOP8_X86
-  // Drawing on the sheet may change the tiles, and the lower map with them, as it goes.
-  const int screen = memory.screen_base();
-  if (can_shuffle(memory, path) && screen != memory.sheet_base() && screen != address::kSheet)
-    loop = blit_map_ssse3;
+  if (can_shuffle(memory, path) && !may_draw_on_tiles(memory)) loop = blit_map_ssse3;
 #endif
   return loop(memory, blit) * 64 * kCyclesPerSpritePixel + blit.columns * blit.rows / kCellsScannedPerCycle;
 }

@@ -42,6 +42,6 @@ struct TexturedLine {
   int layers = 0;
   int precision = 13;  // bits of u and v below a pixel
 };
-int draw_textured_line(Memory& memory, const TexturedLine& line);
+int draw_textured_line(Memory& memory, const TexturedLine& line, DrawPath path = DrawPath::kFastest);
 
 }  // namespace hop8

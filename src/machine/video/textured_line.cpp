@@ -1,49 +1,56 @@
 #include "machine/video/blit.hpp"
-#include "machine/video/line_walk.hpp"
 #include "machine/video/sprites.hpp"
+#include "machine/video/texture_walk.hpp"
 
 namespace hop8 {
 namespace {
 
-// One map coordinate along the line. It wraps as the console's numbers do.
-struct TextureAxis {
-  uint32_t position, step;
-  int cell_mask, cell_offset;
+constexpr int kShortestVectorLine = 6;
 
-  TextureAxis(const Memory& memory, int axis, Fixed start, Fixed delta, const LineWalk& walk)
-      : position(start.bits() + delta.bits() * walk.index),
-        step(delta.bits() * walk.index_step),
-        cell_mask((memory.bytes[address::kTextureWrap + axis] - 1) & 0xff),
-        cell_offset(memory.bytes[address::kTextureWrap + 2 + axis]) {}
+TextureAxis texture_axis(const Memory& memory, int axis, Fixed start, Fixed step, const LineWalk& line) {
+  return {.position = start.bits() + step.bits() * line.index,
+          .step = step.bits() * line.index_step,
+          .cell_mask = (memory.bytes[address::kTextureWrap + axis] - 1) & 0xff,
+          .cell_offset = memory.bytes[address::kTextureWrap + 2 + axis]};
+}
 
-  int cell(uint32_t pixel) const { return static_cast<int>(pixel >> 3 & cell_mask) + cell_offset; }
-};
+void walk_texture_portable(Memory& memory, TextureWalk walk) {
+  const Canvas canvas(memory);
+  const SpriteInk ink(memory);
+  const TileFilter filter(memory, walk.layers);
+  const uint8_t* sheet = &memory.bytes[memory.sheet_base()];
+  for (LineWalk& line = walk.line; line.count > 0; --line.count) {
+    const uint32_t across = walk.u.position >> walk.precision, down = walk.v.position >> walk.precision;
+    const int tile = filter.tile(walk.u.cell(across), walk.v.cell(down));
+    if (tile != TileFilter::kNoTile) {
+      ink.plot(canvas, line.x >> 16, line.y >> 16,
+               sheet_pixel(sheet, (tile & 15) * 8 + (across & 7), (tile >> 4) * 8 + (down & 7)));
+    }
+    line.x += line.step_x;
+    line.y += line.step_y;
+    walk.u.position += walk.u.step;
+    walk.v.position += walk.v.step;
+  }
+}
 
 }  // namespace
 
-int draw_textured_line(Memory& memory, const TexturedLine& line) {
+int draw_textured_line(Memory& memory, const TexturedLine& line, [[maybe_unused]] DrawPath path) {
   const Canvas canvas(memory);
-  const LineWalk walk(canvas.clip, line.x0 - canvas.camera_x, line.y0 - canvas.camera_y,
-                      line.x1 - canvas.camera_x, line.y1 - canvas.camera_y);
-  const SpriteInk ink(memory);
-  const TileFilter filter(memory, line.layers);
-  const uint8_t* sheet = &memory.bytes[memory.sheet_base()];
-  const int precision = line.precision;
-  TextureAxis u(memory, 0, line.u, line.step_u, walk), v(memory, 1, line.v, line.step_v, walk);
-  int32_t x = walk.x, y = walk.y;
-  for (int left = walk.count; left > 0; --left) {
-    const uint32_t across = u.position >> precision, down = v.position >> precision;
-    const int tile = filter.tile(u.cell(across), v.cell(down));
-    if (tile != TileFilter::kNoTile) {
-      ink.plot(canvas, x >> 16, y >> 16,
-               sheet_pixel(sheet, (tile & 15) * 8 + (across & 7), (tile >> 4) * 8 + (down & 7)));
-    }
-    x += walk.step_x;
-    y += walk.step_y;
-    u.position += u.step;
-    v.position += v.step;
+  const LineWalk pixels(canvas.clip, line.x0 - canvas.camera_x, line.y0 - canvas.camera_y,
+                        line.x1 - canvas.camera_x, line.y1 - canvas.camera_y);
+  const TextureWalk walk{pixels, texture_axis(memory, 0, line.u, line.step_u, pixels),
+                         texture_axis(memory, 1, line.v, line.step_v, pixels), line.precision, line.layers};
+  const int cycles = pixels.count * kCyclesPerSpritePixel;
+#if HOP8_X86
+  if (pixels.count >= kShortestVectorLine && may_use_avx2(path) && !SpriteInk(memory).is_patterned() &&
+      !may_draw_on_tiles(memory)) {
+    walk_texture_avx2(memory, walk);
+    return cycles;
   }
-  return walk.count * kCyclesPerSpritePixel;
+#endif
+  walk_texture_portable(memory, walk);
+  return cycles;
 }
 
 }  // namespace hop8

@@ -8,7 +8,7 @@ namespace hop8 {
 namespace {
 
 // Takes the optional colour argument, and says how the shape is then filled.
-Fill take_colour(Call call, int index, Fill fill = Fill::kOutline) {
+[[gnu::always_inline]] inline Fill take_colour(Call call, int index, Fill fill = Fill::kOutline) {
   const bool inverted = call.count() >= index && set_pen(call.memory(), call.number(index));
   return inverted && fill == Fill::kInside ? Fill::kOutside : fill;
 }
@@ -72,12 +72,12 @@ int api_spr(Call call) {
 }
 
 int api_sspr(Call call) {
-  const auto axis = [call](int first) {
-    const int size = call.integer(first + 2);
-    return Stretch{call.integer(first), size, call.integer(first + 4),
-                   call.has(first + 6) ? call.integer(first + 6) : size, call.boolean(first + 8)};
-  };
-  return spend_drawing(call, draw_stretched(call.memory(), axis(1), axis(2)));
+  const int width = call.integer(3), height = call.integer(4);
+  const Stretch across{call.integer(1), width, call.integer(5), call.has(7) ? call.integer(7) : width,
+                       call.boolean(9)};
+  const Stretch down{call.integer(2), height, call.integer(6), call.has(8) ? call.integer(8) : height,
+                     call.boolean(10)};
+  return spend_drawing(call, draw_stretched(call.memory(), across, down));
 }
 
 int api_color(Call call) {

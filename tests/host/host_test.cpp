@@ -246,9 +246,8 @@ TEST_CASE("a save stays whole with two writers that are killed at any moment") {
   Desk desk;
   const auto saved = [&] { return desk.read("data/cdata/id.p8d.txt"); };
   const auto start_writer = [&](int first) {
-    const pid_t child = fork();
-    for (int byte = first; child == 0; byte += 2) desk.desktop().write_cartdata("id", data_of(byte));
-    return child;
+    if (const pid_t child = fork(); child != 0) return child;
+    for (int byte = first;; byte += 2) desk.desktop().write_cartdata("id", data_of(byte));
   };
   for (int round = 0; round < 10; ++round) {
     const std::string last = saved();

@@ -14,7 +14,9 @@ TEST_CASE("docs/api.md is current") {
 }
 
 TEST_CASE("every row of the type table names a function and its parameters") {
-  CHECK(stray_type_rows() == std::vector<std::string_view>{});
+  const std::vector<std::string_view> strays = stray_type_rows();
+  CAPTURE(strays);
+  CHECK(strays.empty());
 }
 
 TEST_CASE("the editor definitions are standard Lua that defines the whole API, with types") {

@@ -26,10 +26,14 @@ constexpr std::array<char32_t, 129> kHighCodePoints = {
     0x30d5,  0x30d8, 0x30db,  0x30de,  0x30df, 0x30e0, 0x30e1, 0x30e2, 0x30e4, 0x30e6, 0x30e8, 0x30e9, 0x30ea,
     0x30eb,  0x30ec, 0x30ed,  0x30ef,  0x30f2, 0x30f3, 0x30c3, 0x30e3, 0x30e5, 0x30e7, 0x25dc, 0x25dd};
 
-// The button glyphs are written with a variation selector, and read with or without it.
+// As recorded, these glyphs are two code points, and every other is one.
 constexpr char32_t kVariationSelector = 0xfe0f;
 constexpr std::array<uint8_t, 5> kButtonGlyphs = {131, 139, 142, 145, 148};
 constexpr char32_t kItalicSmallA = 0x1d622;
+
+bool is_button(uint8_t code) {
+  return std::find(kButtonGlyphs.begin(), kButtonGlyphs.end(), code) != kButtonGlyphs.end();
+}
 
 struct Decoded {
   char32_t point = 0;
@@ -96,14 +100,14 @@ std::string p8scii_from_utf8(std::string_view utf8) {
     if (at == utf8.size()) break;
     const Decoded next = decode_code_point(utf8.substr(at));
     const std::optional<uint8_t> code = next.length > 0 ? code_of(next.point) : std::nullopt;
-    if (!code) {
+    const Decoded after =
+        code && is_button(*code) ? decode_code_point(utf8.substr(at + next.length)) : Decoded{};
+    if (!code || (is_button(*code) && after.point != kVariationSelector)) {
       text += utf8[at++];
       continue;
     }
     text += static_cast<char>(*code);
-    at += next.length;
-    if (const Decoded after = decode_code_point(utf8.substr(at)); after.point == kVariationSelector)
-      at += after.length;
+    at += next.length + after.length;
   }
   return text;
 }
@@ -118,8 +122,7 @@ std::string utf8_from_p8scii(std::string_view p8scii) {
       continue;
     }
     append_utf8(text, code < kFirstHighCode ? kLowCodePoints[code] : kHighCodePoints[code - kFirstHighCode]);
-    if (std::find(kButtonGlyphs.begin(), kButtonGlyphs.end(), code) != kButtonGlyphs.end())
-      append_utf8(text, kVariationSelector);
+    if (is_button(code)) append_utf8(text, kVariationSelector);
   }
   return text;
 }

@@ -41,6 +41,48 @@ void survey_metatables(Tree& tree) {
   tree.has_operators = tree.has_metatables && may_build_name;
 }
 
+// A global whose every value the compiler sees: it starts as nil, and nothing reaches it through _ENV.
+bool is_tracked_global(const Tree& tree, const Variable& variable) {
+  return variable.scope == Variable::Scope::kGlobal && variable.is_reassigned && !tree.exposes_globals &&
+         !variable.is_predefined;
+}
+
+// Finds the variables that only ever hold one function, and whether anything but a call reads them.
+void find_functions(Tree& tree) {
+  for (const Expression& expression : tree.expressions) {
+    if (expression.kind == ExpressionKind::kVariable && !expression.is_callee && !expression.is_target)
+      expression.variable->is_read_as_value = true;
+  }
+  for (const Expression& expression : tree.expressions) {
+    Variable* variable = expression.assigned_to;
+    if (expression.kind != ExpressionKind::kFunction || variable == nullptr || variable->writes != 1)
+      continue;
+    if (variable->scope != Variable::Scope::kLocal && !is_tracked_global(tree, *variable)) continue;
+    variable->function = expression.function;
+    expression.function->is_called_by_name_only = !variable->is_read_as_value;
+  }
+}
+
+// Such a function's parameters hold only what its calls pass.
+void bind_arguments(Tree& tree) {
+  for (const Function& function : tree.functions) {
+    if (!function.is_called_by_name_only) continue;
+    for (Variable* parameter : function.parameters) parameter->facts = Facts::of(parameter->padded_kinds);
+  }
+  for (const Expression& call : tree.expressions) {
+    const Function* callee = Tree::function_of(call);
+    if (callee != nullptr && callee->is_called_by_name_only) bind_values(callee->parameters, call.list);
+  }
+}
+
+bool always_returns(const Block& block) {
+  if (block.empty()) return false;
+  const Statement& last = *block.back();
+  if (last.kind != Statement::Kind::kIf) return last.kind == Statement::Kind::kReturn;
+  return last.blocks.size() > last.values.size() &&
+         std::all_of(last.blocks.begin(), last.blocks.end(), always_returns);
+}
+
 class Inference {
  public:
   explicit Inference(Tree& tree) : tree_(tree) {}
@@ -48,41 +90,65 @@ class Inference {
   void run() {
     for (Variable& variable : tree_.variables) {
       if (variable.scope == Variable::Scope::kLocal) continue;
-      // A global that the cart assigns may still be read first, as nil, a function or a glyph's number.
-      const bool is_glyph = static_cast<uint8_t>(variable.name[0]) >= 128;
-      const bool is_tracked = variable.scope == Variable::Scope::kGlobal && variable.is_reassigned &&
-                              !tree_.exposes_globals && !is_glyph;
-      variable.facts = join(variable.facts, is_tracked ? Facts::of(Facts::kFalsy) : Facts{});
+      variable.facts =
+          join(variable.facts, is_tracked_global(tree_, variable) ? Facts::of(Facts::kFalsy) : Facts{});
     }
-    constexpr int kExactRounds = 2;
-    constexpr int kMostRounds = 10;
+    for (Function& function : tree_.functions) {
+      if (!always_returns(function.body))
+        function.result.facts = join(function.result.facts, Facts::of(Facts::kFalsy));
+    }
+    visited_at_.assign(tree_.functions.size(), 0);
+    constexpr int kExactRounds = 3;
+    constexpr int kMostRounds = 32;
     for (int round = 0; round < kMostRounds; ++round) {
       if (!propagate(round >= kExactRounds)) return;
     }
     for (Variable& variable : tree_.variables) variable.facts = {};
+    for (Function& function : tree_.functions) function.result.facts = {};
+    visited_at_.assign(tree_.functions.size(), 0);
     propagate(true);
   }
 
  private:
   // Returns whether any variable learnt of a new value.
   bool propagate(bool widen) {
-    bool changed = false;
-    for (Expression& expression : tree_.expressions) {
-      expression.is_constant = false;
-      expression.facts = facts_of(expression);
-      if (expression.assigned_to == nullptr) continue;
-      Facts& known = expression.assigned_to->facts;
-      Facts both = join(known, expression.facts);
-      if (both == known) continue;
-      if (widen && known.may_be(Facts::kNumber)) {
-        if (both.low < known.low) both.low = kLeastNumber;
-        if (both.high > known.high) both.high = kGreatestNumber;
-        if (both.fraction_bits > known.fraction_bits) both.fraction_bits = 16;
+    const int start = now_;
+    auto visited_at = visited_at_.begin();
+    for (const Function& function : tree_.functions) {
+      if (has_news(function, *visited_at)) {
+        *visited_at = now_;
+        for (Expression* expression : function.expressions) visit(*expression, widen);
       }
-      known = both;
-      changed = true;
+      ++visited_at;
     }
-    return changed;
+    return now_ != start;
+  }
+
+  static bool has_news(const Function& function, int since) {
+    return since == 0 ||
+           std::any_of(function.expressions.begin(), function.expressions.end(),
+                       [since](const Expression* expression) {
+                         const Variable* variable = expression->variable;
+                         return variable != nullptr && (variable->changed_at > since ||
+                                                        (variable->function != nullptr &&
+                                                         variable->function->result.changed_at > since));
+                       });
+  }
+
+  void visit(Expression& expression, bool widen) {
+    expression.is_constant = false;
+    expression.facts = facts_of(expression);
+    if (expression.assigned_to == nullptr) return;
+    Facts& known = expression.assigned_to->facts;
+    Facts both = join(known, expression.facts);
+    if (both == known) return;
+    if (widen && known.may_be(Facts::kNumber)) {
+      if (both.low < known.low) both.low = both.low >= 0 ? 0 : kLeastNumber;
+      if (both.high > known.high) both.high = kGreatestNumber;
+      if (both.fraction_bits > known.fraction_bits) both.fraction_bits = 16;
+    }
+    known = both;
+    expression.assigned_to->changed_at = ++now_;
   }
 
   Facts facts_of(Expression& expression) {
@@ -164,6 +230,7 @@ class Inference {
 
   Facts call(const Expression& expression) {
     const Builtin* builtin = tree_.builtin_of(*expression.left);
+    if (const Function* callee = Tree::function_of(expression)) return callee->result.facts;
     if (builtin == nullptr) return {};
     arguments_.clear();
     for (const Expression* argument : expression.list) {
@@ -181,6 +248,8 @@ class Inference {
 
   Tree& tree_;
   std::vector<Facts> arguments_;
+  std::vector<int> visited_at_;  // for each function
+  int now_ = 1;
 };
 
 }  // namespace
@@ -195,6 +264,8 @@ bool yields_one_value(const Tree& tree, const Expression& expression) {
 void analyse(Tree& tree) {
   if (tree.dialect == Dialect::kConsole) {
     survey_metatables(tree);
+    find_functions(tree);
+    bind_arguments(tree);
     Inference(tree).run();
     return;
   }

@@ -30,16 +30,26 @@ struct Variable {
   const Builtin* builtin = nullptr;  // what a global or predeclared name starts as
   std::string_view attribute;        // Lua 5.4's "const" or "close"
   bool is_used = false;
+  bool is_predefined = false;  // a global that the console starts with
   bool is_reassigned = false;
   bool is_captured = false;
   bool follows_label = false;  // a file-level local that a goto may declare afresh
   bool is_hoisted = false;     // a file-level local that guests use, so it is declared before them
   Facts facts = Facts::of(0);
+  uint8_t padded_kinds = 0;  // of the values that it gets from a list that is too short
   Variable* shadowed = nullptr;
+  int writes = 0;  // declarations and assignments
+  int weight = 0;  // its mentions, with those in loops counting for more
+
+  // Set by analysis.
+  bool is_read_as_value = false;  // other than to call it
+  Function* function = nullptr;   // the only value that it is ever given
+  int changed_at = 0;             // when `facts` last grew
 
   // Set by lowering.
   int id = 0;
-  int spill_table = 0;  // the id of the table that holds it, where Lua has no room for another local
+  bool is_promoted = false;  // a global that lives in an upvalue, which is quicker
+  int spill_table = 0;       // the id of the table that holds it, where Lua has no room for another local
 };
 
 struct Expression {
@@ -71,6 +81,8 @@ struct Expression {
   Kind kind = Kind::kLiteral;
   Arithmetic operation = Arithmetic::kAdd;
   bool has_call = false;
+  bool is_callee = false;
+  bool is_target = false;    // of an assignment
   bool is_constant = false;  // a number that `facts` gives, with no effects
   int line = 0;
   int cycles = 0;
@@ -82,6 +94,7 @@ struct Expression {
   Variable* variable = nullptr;
   Function* function = nullptr;
   Variable* assigned_to = nullptr;
+  int spare_fields = 0;  // that the statements after a constructor go on to set
   Facts facts = Facts::of(0);
 
   bool is_call() const { return kind == Kind::kCall || kind == Kind::kMethodCall; }
@@ -134,12 +147,18 @@ struct Function {
   std::vector<Variable*> parameters;
   bool is_vararg = false;
   Block body;
-  int cycles = 0;
+  std::vector<Expression*> expressions;  // its own, each after its parts
+  Variable result;                       // the first value that it returns
+
+  bool is_called_by_name_only = false;
+  int cycles = -1;
+  bool charges_itself = false;  // otherwise its callers pay
 };
 
 // A cart with its guests. Every expression is made after those inside it.
 struct Tree {
   Dialect dialect = Dialect::kConsole;
+  bool (*is_api_name)(std::string_view) = nullptr;
   std::deque<TokenList> tokens;
   std::deque<Expression> expressions;
   std::deque<std::vector<Expression*>> lists;
@@ -157,6 +176,14 @@ struct Tree {
   bool has_metatables = false;
   bool has_operators = false;  // arithmetic or # may reach a metamethod
   bool has_iterator_metamethods = false;
+  bool may_promote_globals = false;
+
+  // The cart's function that `call` is sure to reach, if it reaches any; or null.
+  static Function* function_of(const Expression& call) {
+    const bool is_by_name =
+        call.kind == Expression::Kind::kCall && call.left->kind == Expression::Kind::kVariable;
+    return is_by_name ? call.left->variable->function : nullptr;
+  }
 
   // The console function that `callee` is sure to be, or null.
   const Builtin* builtin_of(const Expression& callee) const {
@@ -167,5 +194,11 @@ struct Tree {
     return may_change ? nullptr : variable.builtin;
   }
 };
+
+// Gives a function that has no name yet the one that tracebacks will show.
+void name_function(const Expression& value, std::string_view name);
+
+// Tells inference which value each variable gets. A null variable stands for a field.
+void bind_values(std::span<Variable* const> variables, std::span<Expression* const> values);
 
 }  // namespace hop8

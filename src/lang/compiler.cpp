@@ -8,7 +8,7 @@
 namespace hop8 {
 
 CompiledCode compile(const Source& cart, const CompileOptions& options) {
-  Tree tree{.dialect = dialect_of(cart)};
+  Tree tree{.dialect = dialect_of(cart), .is_api_name = options.is_api_name};
   Parser parser(tree);
   parser.parse_cart(cart);
   // The frame loop looks its callbacks up where the cart's code ends, so they may be locals.
@@ -22,7 +22,9 @@ CompiledCode compile(const Source& cart, const CompileOptions& options) {
   }
 
   analyse(tree);
-  for (Function& function : tree.functions) place_charges(function);
+  place_charges(tree);
+  const bool shares_globals = options.keeps_globals || (options.has_guests() && mentions(tree, {"load"}));
+  tree.may_promote_globals = tree.dialect == Dialect::kConsole && !tree.exposes_globals && !shares_globals;
 
   CompiledCode code{.is_lua54 = tree.dialect == Dialect::kLua54,
                     .names_callbacks = mentions(tree, {"_update", "_update60", "_draw"}),

@@ -17,6 +17,13 @@ struct CompileOptions {
   // Names that are locals of every script, set in order from its first arguments.
   std::vector<std::string> script_parameters;
   bool coverage = false;
+  // Leaves every global in the table of globals, for the guests of a cart that loaded this one.
+  bool keeps_globals = false;
+
+  // Which globals the console defines. The default leaves them all in doubt.
+  bool (*is_api_name)(std::string_view) = [](std::string_view) { return true; };
+
+  bool has_guests() const { return !scripts.empty() || !expressions.empty(); }
 };
 
 struct CompiledCode {

@@ -9,6 +9,12 @@ namespace {
 constexpr int kInstruction = 2;
 constexpr int kCallCycles = 4;
 constexpr int kLargeBranch = 64;
+constexpr int kLargeFunction = 256;
+constexpr int kMostCallsFollowed = 16;
+// A function that calls nothing and costs less than this is paid for at a flat rate, by every call
+// whose target is unknown.
+constexpr int kSmallLeaf = 48;
+constexpr int kUnknownCallee = 8;
 // An empty loop must still reach the runaway limit within seconds.
 constexpr int kLeastTurn = 6;
 
@@ -105,8 +111,6 @@ Price price_of(const Block& block) {
   return rest;
 }
 
-}  // namespace
-
 int cycles_of(const Expression& expression) {
   using enum Expression::Kind;
   const int left = expression.left != nullptr ? expression.left->cycles : 0;
@@ -139,6 +143,40 @@ int cycles_of(const Expression& expression) {
   }
 }
 
-void place_charges(Function& function) { function.cycles = price_of(function.body).cycles + kInstruction; }
+void price_function(const Tree& tree, Function& function, int depth);
+
+int callee_cycles(const Tree& tree, const Expression& call, int depth) {
+  if (call.kind == Expression::Kind::kCall && tree.builtin_of(*call.left) != nullptr) return 0;
+  Function* callee = Tree::function_of(call);
+  if (callee == nullptr || !callee->is_called_by_name_only) return kUnknownCallee;
+  if (callee->cycles < 0 && depth < kMostCallsFollowed) price_function(tree, *callee, depth + 1);
+  // One that has no price yet is recursive, and must look at the clock.
+  callee->charges_itself |= callee->cycles <= 0;
+  return callee->charges_itself ? 0 : callee->cycles;
+}
+
+void price_function(const Tree& tree, Function& function, int depth) {
+  function.cycles = 0;
+  bool is_leaf = !tree.has_metatables;
+  for (Expression* expression : function.expressions) {
+    expression->cycles = cycles_of(*expression);
+    if (!expression->is_call()) continue;
+    expression->cycles += callee_cycles(tree, *expression, depth);
+    is_leaf &= expression->kind == Expression::Kind::kCall && tree.builtin_of(*expression->left) != nullptr;
+  }
+  function.cycles = price_of(function.body).cycles + kInstruction;
+  function.charges_itself |= function.is_called_by_name_only ? function.cycles > kLargeFunction
+                                                             : !is_leaf || function.cycles >= kSmallLeaf;
+}
+
+}  // namespace
+
+void place_charges(Tree& tree) {
+  // The runtime tells a guest's own entry from a call into the cart by counting them.
+  for (Function* guest : tree.guests) guest->charges_itself = true;
+  for (Function& function : tree.functions) {
+    if (function.cycles < 0) price_function(tree, function, 0);
+  }
+}
 
 }  // namespace hop8

@@ -3,17 +3,14 @@
 //
 // Charging every branch as it is taken would cost more than the code itself. So a function or a turn
 // of a loop pays up front for its straight path and for half of each small branch, and only a large
-// branch has a charge of its own.
+// branch has a charge of its own. Likewise the callers of a small function pay for it.
 #pragma once
 
 #include "lang/ast.hpp"
 
 namespace hop8 {
 
-// For an expression whose parts have their cycles already.
-int cycles_of(const Expression& expression);
-
-// Fills in the charges of a function and its statements. Needs the tree's constants.
-void place_charges(Function& function);
+// Fills in the cycles of every function, statement and expression. Needs the tree's analysis.
+void place_charges(Tree& tree);
 
 }  // namespace hop8

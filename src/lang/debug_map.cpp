@@ -12,9 +12,9 @@ Place DebugMap::place(int generated_line) const {
 std::string DebugMap::describe(size_t origin) const {
   if (origin >= origins.size() || origins[origin].kind == Origin::Kind::kUnnamed) return {};
   const auto& [kind, name] = origins[origin];
-  return (kind == Origin::Kind::kLocal    ? " (local '"
-          : kind == Origin::Kind::kGlobal ? " (global '"
-                                          : " (field '") +
+  return (kind == Origin::Kind::kLocal   ? " (local '"
+          : kind == Origin::Kind::kField ? " (field '"
+                                         : " (global '") +
          name + "')";
 }
 

@@ -13,7 +13,13 @@ namespace hop8 {
 
 // What a generated variable, or an operand of a run-time helper, stands for.
 struct Origin {
-  enum class Kind : uint8_t { kUnnamed, kLocal, kGlobal, kField };
+  enum class Kind : uint8_t {
+    kUnnamed,
+    kLocal,
+    kGlobal,
+    kField,
+    kPromoted,  // a global of the cart's that lives in an upvalue
+  };
 
   Kind kind = Kind::kUnnamed;
   std::string name;

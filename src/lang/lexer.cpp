@@ -97,6 +97,7 @@ class Lexer {
       const size_t start = at_;
       read_token(token);
       token.text = text_.substr(start, at_ - start);
+      if (token.kind == TokenKind::kName) forgive_selectors(token.text);
       list_.tokens.push_back(token);
     }
     list_.tokens.push_back({.line = list_.tokens.empty() ? 1 : list_.tokens.back().line});
@@ -139,6 +140,17 @@ class Lexer {
       token.value = first == '[' ? read_long_text("string") : read_quoted_text();
     } else {
       read_symbol(token);
+    }
+  }
+
+  // Editors drop and add the variation selectors of button glyphs. In a name, that changes nothing.
+  void forgive_selectors(std::string_view& name) {
+    constexpr std::string_view kSelector = "\xef\xb8\x8f";
+    if (name.size() < kSelector.size() || (name.back() & 0x80) == 0) return;
+    if (name.ends_with(kSelector)) {
+      name.remove_suffix(kSelector.size());
+    } else if (std::string glyph = p8scii_from_utf8(std::string(name).append(kSelector)); glyph.size() == 1) {
+      name = list_.unescaped.emplace_back(std::move(glyph));
     }
   }
 

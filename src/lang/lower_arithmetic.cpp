@@ -8,9 +8,11 @@
 namespace hop8 {
 namespace {
 
-// A double holds 16 fraction bits exactly up to here.
-constexpr double kMostUnwrapped = 0x1p36;
-constexpr int kMantissaBits = 53;
+// Up to here a value, and the sum of two, may carry the bias.
+constexpr double kMostUnwrapped = 0x1p33;
+
+// Added to a negative quotient, it makes rounding down cut toward zero.
+constexpr std::string_view kJustBelowOneStep = "0x1.fffffffffffffp-17";
 
 // No console number, so that comparing a non-number with it gives false.
 constexpr std::string_view kJustAboveZero = "0x1p-40";
@@ -19,8 +21,14 @@ Facts result_facts(Arithmetic operation, const Operand& a, const Operand& b) {
   return unwrapped_result(operation, a.facts.as_operand(), b.facts.as_operand());
 }
 
-Operand rounded_down(Operand value, const Facts& facts) {
-  return with_facts(times(floor_divided(std::move(value), kEpsilon), kEpsilon), facts);
+using Form = Operand::Form;
+
+// Lua would fold these as it loads them, when it rounds to nearest.
+std::optional<Fixed> fold(Arithmetic operation, const Operand& a, const Operand& b) {
+  const std::optional<Fixed> left = a.facts.constant();
+  const std::optional<Fixed> right = b.facts.constant();
+  if (!left || !right || std::max(a.timing, b.timing) == Operand::Timing::kEffect) return std::nullopt;
+  return apply(operation, *left, *right);
 }
 
 bool is_power_of_two(double value) {
@@ -31,6 +39,7 @@ bool is_power_of_two(double value) {
 }  // namespace
 
 Operand Lowering::wrapped(Operand operand) {
+  operand = rounded(std::move(operand));
   if (operand.facts.is_wrapped() || is_lua54()) return operand;
   const Facts facts = operand.facts;
   if (is_compact()) return {joined(helper::kWrap, "(", operand.text, ")"), facts.wrapped(), operand.timing};
@@ -42,6 +51,7 @@ Operand Lowering::wrapped(Operand operand) {
 
 void Lowering::wrap_both(Operand& a, Operand& b) {
   a = wrapped(std::move(a));
+  b = rounded(std::move(b));
   if (b.facts.is_wrapped()) return;
   if (!is_compact()) keep_order(a, b);
   b = wrapped(std::move(b));
@@ -58,6 +68,11 @@ void Lowering::check_range(std::string_view name, const Facts& facts, std::strin
 // Unary operators ignore `b`. The operands and the result may be unwrapped.
 Operand Lowering::arithmetic(Arithmetic operation, Operand a, Operand b, int line) {
   if (is_lua54()) return standard(operation, std::move(a), std::move(b), line);
+  const bool is_sum = operation == Arithmetic::kAdd || operation == Arithmetic::kSubtract;
+  const bool takes_whole_part = operation == Arithmetic::kAnd && a.form == Form::kUnrounded &&
+                                b.facts.is_number() && b.facts.is_whole();
+  if (!is_sum && !takes_whole_part) a = rounded(std::move(a));
+  if (!is_sum) b = rounded(std::move(b));
   if (is_compact()) return by_helper(operation, std::move(a), std::move(b), line);
   if (tree_.has_operators && (a.facts.may_be(Facts::kOther) || b.facts.may_be(Facts::kOther))) {
     return overloadable(operation, std::move(a), std::move(b), line);
@@ -70,8 +85,8 @@ Operand Lowering::numeric(Arithmetic operation, Operand a, Operand b, int line) 
   switch (operation) {
     case Arithmetic::kAdd:
     case Arithmetic::kSubtract:
+      return sum(operation, std::move(a), std::move(b), line);
     case Arithmetic::kNegate: {
-      if (result_facts(operation, a, b).magnitude() > kMostUnwrapped) wrap_both(a, b);
       const Facts facts = result_facts(operation, a, b);
       return with_facts(standard(operation, std::move(a), std::move(b), line), facts);
     }
@@ -149,6 +164,8 @@ std::string Lowering::helper_call(Arithmetic operation, const Operand& a, const 
 Operand Lowering::by_helper(Arithmetic operation, Operand a, Operand b, int line) {
   const bool may_call =
       tree_.has_operators && (a.facts.may_be(Facts::kOther) || b.facts.may_be(Facts::kOther));
+  a = rounded(std::move(a));
+  b = rounded(std::move(b));
   if (may_call) wrap_both(a, b);
   const Facts facts =
       may_call ? Facts{}
@@ -157,6 +174,28 @@ Operand Lowering::by_helper(Arithmetic operation, Operand a, Operand b, int line
   if (b.is_multiple) b.text = joined("(", b.text, ")");
   return {inline_mark(line) + helper_call(operation, a, b), facts,
           may_call ? Timing::kEffect : std::max(a.timing, b.timing)};
+}
+
+// Adding to a biased value rounds down, so a sum of products needs the bias only once.
+Operand Lowering::sum(Arithmetic operation, Operand a, Operand b, int line) {
+  if (result_facts(operation, a, b).magnitude() > kMostUnwrapped) wrap_both(a, b);
+  const Facts facts = result_facts(operation, a, b);
+  Form form = std::max(a.form, b.form);
+  if (operation == Arithmetic::kSubtract && b.form != Form::kExact) {
+    // Rounding the difference would round what is taken away up.
+    const bool biases_cancel = a.form != Form::kExact;
+    if (biases_cancel) a = biased(std::move(a));
+    b = biases_cancel ? biased(std::move(b)) : rounded(std::move(b));
+    form = Form::kExact;
+  } else if (a.form == b.form && a.form == Form::kUnrounded) {
+    a = biased(std::move(a));
+    form = Form::kBiased;
+  } else if (a.form == b.form) {
+    b = rounded(std::move(b));
+  }
+  Operand result = with_facts(standard(operation, std::move(a), std::move(b), line), facts);
+  result.form = form;
+  return result;
 }
 
 Operand Lowering::product(Operand a, Operand b, int line) {
@@ -170,21 +209,17 @@ Operand Lowering::product(Operand a, Operand b, int line) {
   Facts facts = result_facts(Arithmetic::kMultiply, a, b);
   if (a.is_register && a.text == b.text) facts.low = std::max(facts.low, 0.0);
   const int bits = a.facts.as_operand().fraction_bits + b.facts.as_operand().fraction_bits;
-  if (bits <= 16) return with_facts(standard(Arithmetic::kMultiply, std::move(a), std::move(b), line), facts);
-  if (std::ldexp(facts.magnitude(), bits) < std::ldexp(1, kMantissaBits)) {
-    return rounded_down(standard(Arithmetic::kMultiply, std::move(a), std::move(b), line), facts);
-  }
-  // Far out of range the double has lost bits, so the slow path starts again from the factors.
-  hold_both(a, b);
-  const std::string repair = helper_call(Arithmetic::kMultiply, a, b);
-  Operand exact = standard(Arithmetic::kMultiply, std::move(a), std::move(b), line);
-  own(exact);
-  check_range(exact.text, facts, repair);
-  return rounded_down(std::move(exact), facts.wrapped());
+  if (const std::optional<Fixed> folded = fold(Arithmetic::kMultiply, a, b))
+    return constant(folded->to_double());
+  // A product that loses bits is rounded down, so its floor is still right.
+  Operand result = with_facts(standard(Arithmetic::kMultiply, std::move(a), std::move(b), line), facts);
+  return bits <= 16 ? std::move(result) : unrounded(std::move(result), facts);
 }
 
 Operand Lowering::quotient(Operand a, Operand b, int line) {
   wrap_both(a, b);
+  if (const std::optional<Fixed> folded = fold(Arithmetic::kDivide, a, b))
+    return constant(folded->to_double());
   const Facts dividend = a.facts.as_operand();
   const Facts divisor = b.facts.as_operand();
   const Facts facts = result_facts(Arithmetic::kDivide, a, b);
@@ -194,7 +229,7 @@ Operand Lowering::quotient(Operand a, Operand b, int line) {
                         std::ldexp(divisor.low, dividend.fraction_bits) <= 65536;
   if (is_exact) return with_facts(standard(Arithmetic::kDivide, std::move(a), std::move(b), line), facts);
   if (stays_in_range && dividend.low >= 0)
-    return rounded_down(standard(Arithmetic::kDivide, std::move(a), std::move(b), line), facts);
+    return unrounded(standard(Arithmetic::kDivide, std::move(a), std::move(b), line), facts);
 
   std::string repair;
   if (!stays_in_range) {
@@ -204,16 +239,14 @@ Operand Lowering::quotient(Operand a, Operand b, int line) {
   Operand result = standard(Arithmetic::kDivide, std::move(a), std::move(b), line);
   own(result);
   const std::string& q = result.text;
-  const std::string step = number_literal(kEpsilon);
-  const std::string cut_down = joined(q, "=", q, "//", step, "*", step);
-  const std::string cut_up = joined(q, "=", q, "//-", step, "*-", step);
+  const std::string lift = joined(q, "=", q, "+", kJustBelowOneStep, " ");
   if (stays_in_range) {
-    emit("if ", q, "<0 then ", cut_up, " else ", cut_down, " end ");
+    emit("if ", q, "<0 then ", lift, "end ");
   } else {
-    emit("if ", q, ">=0 and ", q, "<", bound(kHighBound), " then ", cut_down, " elseif ", q, "<0 and ", q,
-         ">-32767 then ", cut_up, " else ", q, "=", repair, " end ");
+    emit("if not(", q, ">=0 and ", q, "<", bound(kHighBound), ")then if ", q, "<0 and ", q, ">-32767 then ",
+         lift, "else ", q, "=", repair, " end end ");
   }
-  return with_facts(std::move(result), facts);
+  return unrounded(std::move(result), facts);
 }
 
 Operand Lowering::floor_quotient(Operand a, Operand b, int line) {
@@ -221,19 +254,13 @@ Operand Lowering::floor_quotient(Operand a, Operand b, int line) {
   const Facts dividend = a.facts.as_operand();
   const Facts divisor = b.facts.as_operand();
   const Facts facts = result_facts(Arithmetic::kFloorDivide, a, b);
-  if (!divisor.is_whole() || divisor.low < 1)
-    return with_facts(floor_divided(quotient(std::move(a), std::move(b), line), 1), facts);
-
   // The console cuts the quotient toward zero first, which lifts a negative one that lies within one
   // step below a whole number.
-  const bool may_be_lifted = dividend.low < 0 && std::ldexp(divisor.high, dividend.fraction_bits) > 65536;
-  if (!may_be_lifted)
-    return with_facts(standard(Arithmetic::kFloorDivide, std::move(a), std::move(b), line), facts);
-  Operand result = standard(Arithmetic::kDivide, std::move(a), std::move(b), line);
-  own(result);
-  emit("if ", result.text, "<0 then ", result.text, "=", result.text, "+", number_literal(kEpsilon - 0x1p-34),
-       " end ");
-  return with_facts(floor_divided(std::move(result), 1), facts);
+  const bool may_be_lifted =
+      dividend.low < 0 && (!divisor.is_whole() || std::ldexp(divisor.high, dividend.fraction_bits) > 65536);
+  if (divisor.low < 1 || may_be_lifted)
+    return with_facts(floor_divided(quotient(std::move(a), std::move(b), line), 1), facts);
+  return with_facts(standard(Arithmetic::kFloorDivide, std::move(a), std::move(b), line), facts);
 }
 
 // Lua's % on floats calls fmod, which is slower than three instructions.
@@ -246,8 +273,9 @@ Operand Lowering::remainder(Operand a, Operand b, int line) {
     return with_facts(standard(Arithmetic::kAnd, std::move(a), constant(b.facts.low - 1), line), facts);
   }
   hold_both(a, b);
-  Operand result{joined(a.text, "-", a.text, inline_mark(line), "//", b.text, "*", b.text), facts,
-                 std::max(a.timing, b.timing), precedence::kSum};
+  Operand result{
+      joined(a.text, "-", a.text, inline_mark(line), "//", b.text, b.text == "1" ? "" : "*" + b.text), facts,
+      std::max(a.timing, b.timing), precedence::kSum};
   if (a.text.starts_with('-')) result.text.insert(a.text.size() + 1, " ");
   if (b.facts.as_operand().low > 0) return result;
 

@@ -9,7 +9,8 @@ namespace {
 constexpr double kRawScale = 65536;
 
 bool is_whole_number(const Operand& operand) {
-  return !operand.facts.may_be(Facts::kString) && operand.facts.as_operand().is_whole();
+  return operand.form == Operand::Form::kExact && !operand.facts.may_be(Facts::kString) &&
+         operand.facts.as_operand().is_whole();
 }
 
 Operand raw_bits(Operand operand) {
@@ -42,7 +43,7 @@ Operand Lowering::bitwise(Arithmetic operation, Operand a, Operand b, int line) 
 }
 
 Operand Lowering::shift(Arithmetic operation, Operand a, Operand b, int line) {
-  constexpr int kMostUnwrappedShift = 20;
+  constexpr int kMostUnwrappedShift = 17;
   const bool is_left = operation == Arithmetic::kShiftLeft;
   const bool is_rotation = operation == Arithmetic::kRotateLeft || operation == Arithmetic::kRotateRight;
   const bool has_fixed_count = b.facts.constant() && b.timing == Timing::kFixed && b.facts.low >= 1 &&
@@ -51,6 +52,8 @@ Operand Lowering::shift(Arithmetic operation, Operand a, Operand b, int line) {
 
   a = wrapped(std::move(a));
   const int count = static_cast<int>(b.facts.low);
+  if (a.facts.constant() && a.timing != Timing::kEffect)
+    return by_helper(operation, std::move(a), std::move(b), line);
   const Facts value = a.facts.as_operand();
   const Facts facts = unwrapped_result(operation, value, b.facts);
   if (is_left) return with_facts(times(std::move(a), std::ldexp(1, count)), facts);
@@ -59,8 +62,8 @@ Operand Lowering::shift(Arithmetic operation, Operand a, Operand b, int line) {
     return with_facts(
         times(standard(Arithmetic::kShiftRight, std::move(bits), constant(count), line), kEpsilon), facts);
   }
-  if (value.fraction_bits + count <= 16) return with_facts(times(std::move(a), std::ldexp(1, -count)), facts);
-  return with_facts(times(floor_divided(std::move(a), std::ldexp(kEpsilon, count)), kEpsilon), facts);
+  Operand result = with_facts(times(std::move(a), std::ldexp(1, -count)), facts);
+  return value.fraction_bits + count <= 16 ? std::move(result) : unrounded(std::move(result), facts);
 }
 
 }  // namespace hop8

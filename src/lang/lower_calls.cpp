@@ -90,7 +90,7 @@ Operand Lowering::intrinsic(const Expression& call, const Builtin& builtin) {
 
   // Flooring commutes with wrapping.
   std::vector<Operand> arguments;
-  lower_list(arguments, call.list, builtin.intrinsic == Intrinsic::kFloor ? Use::kUnwrapped : Use::kValue);
+  lower_list(arguments, call.list, builtin.intrinsic == Intrinsic::kFloor ? Use::kArgument : Use::kValue);
   const bool are_numbers = std::all_of(arguments.begin(), arguments.end(),
                                        [](const Operand& argument) { return argument.facts.is_number(); });
   if (!are_numbers) {
@@ -105,7 +105,9 @@ Operand Lowering::intrinsic(const Expression& call, const Builtin& builtin) {
   const Facts facts = x.facts;
   switch (builtin.intrinsic) {
     case Intrinsic::kFloor:
-      return facts.is_whole() ? std::move(x) : with_facts(floor_divided(std::move(x), 1), facts.floored());
+      return facts.is_whole() && x.form == Operand::Form::kExact
+                 ? std::move(x)
+                 : with_facts(floor_divided(std::move(x), 1), facts.floored());
     case Intrinsic::kCeil:
       return prefix("-", floor_divided(std::move(x), -1),
                     Facts::number(facts.low, facts.high + 1, 0).floored());

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "lang/helpers.hpp"
@@ -21,15 +22,8 @@ bool is_literal(const Expression* expression) {
 }  // namespace
 
 Operand Lowering::lower(const Expression& expression, Use use) {
-  const bool divides_by_constant = expression.kind == Kind::kArithmetic &&
-                                   expression.operation == Arithmetic::kDivide && !expression.is_constant &&
-                                   expression.right->is_constant && expression.right->facts.low >= 1;
-  if (use == Use::kArgument && divides_by_constant && !tree_.has_operators) {
-    Operand dividend = lower(*expression.left);
-    return infix(std::move(dividend), inline_mark(expression.line) + "/", precedence::kProduct,
-                 constant(expression.right->facts.low), expression.facts);
-  }
   Operand result = unwrapped(expression);
+  if (use == Use::kArgument && result.form == Operand::Form::kBiased) return rounded(std::move(result));
   return use == Use::kValue ? wrapped(std::move(result)) : result;
 }
 
@@ -199,9 +193,12 @@ Operand Lowering::variable(const Expression& expression) {
   return result;
 }
 
-Operand Lowering::index(Operand object, Operand key, const Expression& expression) {
+Operand Lowering::index(Operand object, Operand key, const Expression& expression, bool precedes_effect) {
   const Timing timing =
       std::max({object.timing, key.timing, tree_.has_metatables ? Timing::kEffect : Timing::kRead});
+  // Lua would read an upvalue only after the key, or after the value that is assigned.
+  const bool is_promoted = expression.left->kind == Kind::kVariable && expression.left->variable->is_promoted;
+  if (is_promoted && (key.timing == Timing::kEffect || precedes_effect)) object.level = precedence::kLiteral;
   Operand result{.text = object.take(precedence::kPrefix), .timing = timing, .origin = &expression};
   result.text += inline_mark(expression.line);
   if (expression.right->kind == Kind::kString && is_lua_name(expression.right->text)) {
@@ -244,6 +241,13 @@ Operand Lowering::table(const Expression& expression) {
   std::vector<Operand> items;
   lower_list(items, expression.list);
   Operand result{"{", Facts::of(Facts::kOther), Timing::kRead, precedence::kLiteral};
+  // Lua sizes a table by its constructor's fields, rounded up to a power of two.
+  const auto fields = static_cast<unsigned>(
+      items.size() / 2 - std::count(expression.list.begin(), expression.list.end(), nullptr));
+  const unsigned wanted = expression.spare_fields > 0 && !is_lua54()
+                              ? std::bit_ceil(fields + expression.spare_fields) / 2 + 1
+                              : 0;
+  for (unsigned field = fields; field < wanted; ++field) result.text += "_=nil,";
   for (size_t at = 0; at < items.size(); at += 2) {
     const Expression* key = expression.list[at];
     if (at > 0) result.text += ",";

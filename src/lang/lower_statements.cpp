@@ -9,9 +9,9 @@ namespace {
 
 using StatementKind = Statement::Kind;
 
-// Past these counts the cart's locals live in a table, which leaves Lua room for temporaries and helpers.
+// Past this count the cart's locals live in a table, which leaves Lua room for temporaries and helpers.
 constexpr int kMostCartLocals = 120;
-constexpr int kMostCapturedLocals = 150;
+
 // Up to here the temporaries of a declaration stay in scope, which saves an instruction.
 constexpr int kFewLocals = 48;
 // Each target of an assignment is a level of nesting to Lua.
@@ -116,7 +116,7 @@ void Lowering::cover(const Statement& statement) {
 
 bool Lowering::needs_spill(const Variable& variable) const {
   return variable.attribute != "close" &&
-         (frame_.locals >= kMostCartLocals || (variable.is_captured && captured_ >= kMostCapturedLocals));
+         (frame_.locals >= kMostCartLocals || (variable.is_captured && captured_ >= kMostUpvalues));
 }
 
 void Lowering::local(const Statement& statement) {
@@ -187,9 +187,12 @@ void Lowering::assignment(const Statement& statement) {
 
   std::vector<Operand> targets;
   size_t used = 0;
+  const bool has_effect = std::any_of(operands.begin(), operands.end(), [](const Operand& operand) {
+    return operand.timing == Timing::kEffect;
+  });
   for (const Expression* target : statement.targets) {
     if (target->kind == Expression::Kind::kIndex) {
-      targets.push_back(index(std::move(operands[used]), std::move(operands[used + 1]), *target));
+      targets.push_back(index(std::move(operands[used]), std::move(operands[used + 1]), *target, has_effect));
       used += 2;
     } else {
       targets.push_back(variable(*target));
@@ -209,7 +212,12 @@ void Lowering::compound_assignment(const Statement& statement) {
   Operand key = lower_after({&object, 1}, *target.right, Use::kValue, false);
   const Expression& operand =
       operation.kind == Expression::Kind::kConcat ? *operation.list[1] : *operation.right;
+  const bool key_has_call = target.right->has_call;
   for (Operand* part : {&object, &key}) {
+    const bool is_undisturbed_variable = part->origin->kind == Expression::Kind::kVariable &&
+                                         part->origin->variable->is_promoted && !operand.has_call &&
+                                         !key_has_call && !tree_.has_metatables;
+    if (is_undisturbed_variable) continue;
     const bool is_steady = part->timing == Timing::kFixed &&
                            (part->is_register || part->origin->kind == Expression::Kind::kString);
     if (!is_steady) own(*part);
@@ -227,7 +235,7 @@ void Lowering::compound_assignment(const Statement& statement) {
 
 // `value` may be unwrapped. A register is checked in place, which saves a move.
 void Lowering::assign(Operand target, Operand value) {
-  if (!target.is_register || is_compact()) value = wrapped(std::move(value));
+  value = target.is_register && !is_compact() ? rounded(std::move(value)) : wrapped(std::move(value));
   emit(line_mark(frame_.statement_line), ";", target.text, "=", value.text, " ");
   if (!value.facts.is_wrapped())
     check_range(target.text, value.facts, joined(helper::kWrap, "(", target.text, ")"));

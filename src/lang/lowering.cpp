@@ -1,5 +1,6 @@
 #include "lang/lowering.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <utility>
 
@@ -16,7 +17,7 @@ constexpr char kMarkEnd = '\3';
 
 // Lua allows 200 locals, 255 upvalues and 200 levels of nesting.
 constexpr int kMostLocalsWithTemporaries = 160;
-constexpr int kMostHoistedLocals = 100;
+constexpr int kMostChunkLocals = 180;
 constexpr int kMostAddedDepth = 24;
 // It also allows 32767 declarations in one function.
 constexpr int kMostDeclared = 16000;
@@ -25,6 +26,18 @@ constexpr std::string_view kCounter = "_0C";
 constexpr std::array<std::string_view, 2> kBoundNames = {"_0L", "_0H"};
 // The low bound is the next double below the least number, so that it is no console number.
 constexpr std::array<std::string_view, 2> kBoundValues = {"-0x1.0000000000001p15", "32768.0"};
+
+std::vector<Variable*> busiest_globals(Tree& tree, int most) {
+  std::vector<Variable*> globals;
+  for (Variable& variable : tree.variables) {
+    if (tree.may_promote_globals && variable.scope == Variable::Scope::kGlobal && variable.weight > 0)
+      globals.push_back(&variable);
+  }
+  std::stable_sort(globals.begin(), globals.end(),
+                   [](const Variable* a, const Variable* b) { return a->weight > b->weight; });
+  globals.resize(std::min<size_t>(globals.size(), std::max(most, 0)));
+  return globals;
+}
 
 }  // namespace
 
@@ -54,28 +67,44 @@ std::string Lowering::chunk() {
   emit("local ", kCounter);
   for (const std::string_view name : helper::kAll) emit(",", name);
   emit("=0.0,... ");
-  const int spill_table = new_origin(nullptr);
-  emit("local ", generated_name(spill_table), "={} ");
-  std::string preparation = joined(kCounter, "=", kCounter, " ");
-  for (Variable& variable : tree_.variables) {
-    if (variable.scope == Variable::Scope::kPredeclared && variable.is_used) {
-      emit("local ", declare(variable), " ");
-      preparation += joined(name_of(variable), "=", variable.name, " ");
-      map_.origins.back().kind = Origin::Kind::kGlobal;
-    }
-  }
-  captured_ = 0;
-  for (Variable& variable : tree_.variables) {
-    if (!variable.is_hoisted) continue;
-    if (captured_ >= kMostHoistedLocals) variable.spill_table = spill_table;
-    const std::string name = declare(variable);
-    if (variable.spill_table == 0) emit("local ", name, " ");
-    preparation += joined(name, "=nil ");
-  }
+  const std::string preparation = chunk_locals();
   emit("return function()", preparation, "end,{");
   for (const Function* guest : tree_.guests) emit(function(*guest).text, ",");
   emit("},", function(*tree_.main).text);
   return resolve_marks(frame_.text);
+}
+
+// Declares the variables that all functions share, and returns the statements that give them their
+// first values.
+std::string Lowering::chunk_locals() {
+  const int spill_table = new_origin(nullptr);
+  emit("local ", generated_name(spill_table), "={} ");
+  std::string preparation = joined(kCounter, "=", kCounter, " ");
+  const auto add = [&](Variable& variable, std::string_view value) {
+    const std::string name = declare(variable);
+    if (variable.spill_table == 0) emit("local ", name, " ");
+    preparation += joined(name, "=", value, " ");
+  };
+  int file_locals = 0;
+  for (Variable& variable : tree_.variables) {
+    if (variable.scope == Variable::Scope::kPredeclared && variable.is_used) {
+      add(variable, variable.name);
+      map_.origins.back().kind = variable.is_reassigned ? Origin::Kind::kPromoted : Origin::Kind::kGlobal;
+    } else if (variable.is_hoisted) {
+      if (frame_.locals >= kMostChunkLocals) variable.spill_table = spill_table;
+      add(variable, "nil");
+    } else if (variable.owner == tree_.main && variable.is_captured) {
+      ++file_locals;
+    }
+  }
+  for (Variable* variable : busiest_globals(tree_, kMostChunkLocals - frame_.locals - file_locals)) {
+    const std::string first_value = name_of(*variable);
+    variable->is_promoted = true;
+    add(*variable, first_value);
+    map_.origins.back().kind = variable->is_reassigned ? Origin::Kind::kPromoted : Origin::Kind::kGlobal;
+  }
+  captured_ = frame_.locals;
+  return preparation;
 }
 
 Operand Lowering::function(const Function& function) {
@@ -90,7 +119,7 @@ Operand Lowering::function(const Function& function) {
     if (function.is_vararg) text += "...";
     if (text.back() == ',') text.pop_back();
     text += ")";
-    charge(std::to_string(function.cycles), true);
+    if (function.charges_itself) charge(std::to_string(function.cycles), true);
     block(function.body);
   }
   return {text + close_frame(std::move(outer)), Facts::of(Facts::kOther), Timing::kFixed,
@@ -202,7 +231,7 @@ std::string Lowering::declare(Variable& variable) {
 
 std::string Lowering::name_of(const Variable& variable) const {
   if (variable.scope == Variable::Scope::kEnvironment) return "_ENV";
-  if (variable.scope == Variable::Scope::kGlobal) {
+  if (variable.scope == Variable::Scope::kGlobal && !variable.is_promoted) {
     return is_lua_name(variable.name) ? std::string(variable.name)
                                       : joined("_ENV[", string_literal(variable.name), "]");
   }
@@ -228,7 +257,8 @@ std::string Lowering::copy_into_temporary(Operand& operand) {
              .facts = operand.facts,
              .is_register = true,
              .scratch = id,
-             .origin = operand.origin};
+             .origin = operand.origin,
+             .form = operand.form};
   return statement;
 }
 

@@ -28,10 +28,13 @@ class Lowering {
   std::string chunk();
 
  private:
+  // Lua allows a function 255 upvalues. The rest are for helpers and for tables of locals.
+  static constexpr int kMostUpvalues = 225;
+
   using Timing = Operand::Timing;
   enum class Use : uint8_t {
     kValue,
-    kUnwrapped,  // exact, but perhaps out of range by a multiple of 65536
+    kUnwrapped,  // in any form, and perhaps out of range by a multiple of 65536
     kArgument,   // for a function that wraps and rounds it anyway
   };
   enum Bound : uint8_t { kLowBound, kHighBound };
@@ -76,6 +79,8 @@ class Lowering {
   std::string inline_mark(int line);
   std::string resolve_marks(std::string_view text);
   int new_origin(const Expression* origin);
+  std::string chunk_locals();
+
   std::string temporary_name();
   std::string declare(Variable& variable);
   std::string name_of(const Variable& variable) const;
@@ -101,7 +106,7 @@ class Lowering {
   Operand leaf(const Expression& expression);
   Operand extend(const Expression& expression, Operand left);
   Operand variable(const Expression& expression);
-  Operand index(Operand object, Operand key, const Expression& expression);
+  Operand index(Operand object, Operand key, const Expression& expression, bool precedes_effect = false);
   Operand short_circuit(const Expression& expression, Operand left);
   Operand table(const Expression& expression);
   Operand concatenation(std::span<Operand> parts, const Expression& expression);
@@ -125,6 +130,7 @@ class Lowering {
   Operand standard(Arithmetic operation, Operand a, Operand b, int line);
   std::string helper_call(Arithmetic operation, const Operand& a, const Operand& b);
   Operand by_helper(Arithmetic operation, Operand a, Operand b, int line);
+  Operand sum(Arithmetic operation, Operand a, Operand b, int line);
   Operand product(Operand a, Operand b, int line);
   Operand quotient(Operand a, Operand b, int line);
   Operand floor_quotient(Operand a, Operand b, int line);
@@ -168,7 +174,8 @@ class Lowering {
   int last_covered_line_ = 0;
   std::vector<std::string_view> function_names_;
   Frame frame_;
-  int captured_ = 0;     // locals in scope that closures use, over all open functions
+  int captured_ = 0;  // locals in scope that closures use, over all open functions
+
   int added_depth_ = 0;  // levels of nesting that the cart's own code does not have
   int labels_ = 0;
 };

@@ -33,6 +33,26 @@ Operand prefix(std::string_view sign, Operand a, const Facts& facts) {
   return {joined(sign, text.starts_with('-') ? " " : "", text), facts, a.timing, precedence::kUnary};
 }
 
+Operand unrounded(Operand value, const Facts& facts) {
+  value.facts = facts;
+  value.form = Operand::Form::kUnrounded;
+  return value;
+}
+
+Operand biased(Operand value) {
+  if (value.form == Operand::Form::kBiased) return value;
+  const Facts facts = value.facts;
+  Operand result = infix(std::move(value), "+", precedence::kSum, {"0x1.8p36"}, facts);
+  result.form = Operand::Form::kBiased;
+  return result;
+}
+
+Operand rounded(Operand value) {
+  if (value.form == Operand::Form::kExact) return value;
+  const Facts facts = value.facts;
+  return infix(biased(std::move(value)), "-", precedence::kSum, {"0x1.8p36"}, facts);
+}
+
 std::string number_literal(double value) {
   std::array<char, 32> digits{};
   const auto whole = static_cast<int64_t>(value);

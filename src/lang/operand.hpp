@@ -16,6 +16,13 @@ struct Operand {
   // What evaluating it later than the cart's code says could change.
   enum class Timing : uint8_t { kFixed, kRead, kEffect };
 
+  // How far the text's value is from the console's. `facts` always describe the latter.
+  enum class Form : uint8_t {
+    kExact,
+    kUnrounded,  // still to be rounded down to a multiple of 2^-16
+    kBiased,     // too large by the bias
+  };
+
   std::string text;
   Facts facts;
   Timing timing = Timing::kFixed;
@@ -24,10 +31,17 @@ struct Operand {
   bool is_multiple = false;
   int scratch = 0;  // the id of a temporary that nothing else reads
   const Expression* origin = nullptr;
+  Form form = Form::kExact;
 
   // Takes the text, in parentheses unless it binds at least as tightly as `least`.
   std::string take(int least = 0);
 };
+
+// These change the form, and add no statement. The bias is 1.5 * 2^36: doubles of that size are 2^-16
+// apart, so adding it rounds the console's way.
+Operand unrounded(Operand value, const Facts& facts);
+Operand biased(Operand value);
+Operand rounded(Operand value);
 
 // Whole values become Lua integers, which index tables fastest.
 Operand constant(double value);

@@ -1,6 +1,5 @@
 #include <utility>
 
-#include "lang/cycles.hpp"
 #include "lang/parser.hpp"
 #include "lang/precedence.hpp"
 
@@ -41,8 +40,10 @@ Expression* Parser::add(Expression expression) {
   include(expression.left);
   include(expression.right);
   for (const Expression* item : expression.list) include(item);
-  expression.cycles = cycles_of(expression);
-  return &tree_.expressions.emplace_back(expression);
+  if (expression.kind == Expression::Kind::kCall) expression.left->is_callee = true;
+  if (expression.kind == Expression::Kind::kVariable)
+    expression.variable->weight += scopes_.is_in_loop() ? 16 : &scopes_.function() == tree_.main ? 0 : 1;
+  return scopes_.function().expressions.emplace_back(&tree_.expressions.emplace_back(expression));
 }
 
 std::span<Expression* const> Parser::keep(std::vector<Expression*> list) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "lang/parser.hpp"
@@ -10,8 +12,21 @@ bool closes_block(TokenKind kind) {
   return kind == kEnd || kind == kElse || kind == kElseif || kind == kUntil || kind == kEndOfText;
 }
 
-void name_function(const Expression& value, std::string_view name) {
-  if (value.kind == Expression::Kind::kFunction && value.function->name.empty()) value.function->name = name;
+// After `t={}`, each `t.name=...` would make Lua grow the table. Counts them on the constructor.
+void count_spare_field(const Block& body) {
+  constexpr size_t kMostStatementsBack = 48;
+  for (const Expression* target : body.back()->targets) {
+    const bool sets_field = target->kind == Expression::Kind::kIndex &&
+                            target->right->kind == Expression::Kind::kString &&
+                            target->left->kind == Expression::Kind::kVariable;
+    if (!sets_field || body.back()->kind != Statement::Kind::kAssign) continue;
+    for (size_t back = 2; back <= std::min(body.size(), kMostStatementsBack); ++back) {
+      const std::vector<Expression*>& values = body[body.size() - back]->values;
+      if (values.empty() || values[0]->assigned_to != target->left->variable) continue;
+      ++values[0]->spare_fields;
+      break;
+    }
+  }
 }
 
 }  // namespace
@@ -28,6 +43,7 @@ Block Parser::statements(int only_line) {
     if (accept(TokenKind::kSemicolon)) continue;
     if (!body.empty() && body.back()->kind == Statement::Kind::kReturn) fail("'return' must end its block");
     body.push_back(statement());
+    count_spare_field(body);
   }
   only_line_ = outer_line;
   return body;
@@ -97,7 +113,7 @@ int Parser::short_form_line() const {
 }
 
 // if = "if" expression ("then" | "do") block {"elseif" ...} ["else" block] "end"
-//    | "if" "(" expression ")" line ["else" line]
+//    | "if" "(" expression ")" line {"elseif" expression "then" line} ["else" line]
 Statement* Parser::if_statement() {
   Statement& branch = new_statement(Statement::Kind::kIf);
   const Token& opening = *token_++;
@@ -110,6 +126,12 @@ Statement* Parser::if_statement() {
     const int short_line = branch.blocks.empty() ? short_form_line() : 0;
     if (short_line == 0) fail("'then' expected");
     branch.blocks.push_back(block(false, short_line));
+    while (line() == short_line && accept(TokenKind::kElseif)) {
+      branch.values.push_back(expression());
+      if (!accept(TokenKind::kThen) && !accept(TokenKind::kDo) && short_form_line() == 0)
+        fail("'then' expected");
+      branch.blocks.push_back(block(false, short_line));
+    }
     if (line() == short_line && accept(TokenKind::kElse)) branch.blocks.push_back(block(false, short_line));
     return &branch;
   } while (accept(TokenKind::kElseif));
@@ -184,12 +206,14 @@ void Parser::numeric_for_header(Statement& loop) {
 Statement* Parser::function_statement() {
   Statement& assignment = new_statement(Statement::Kind::kAssign);
   const Token& opening = *token_++;
-  const char* name_start = token_->text.data();
+  const Token* const first_name = token_;
   Expression* target = name_reference(expect_name(), opening.line);
   while (accept(TokenKind::kDot)) target = field(target, expect_name(), opening.line);
   const bool is_method = accept(TokenKind::kColon);
   if (is_method) target = field(target, expect_name(), opening.line);
-  const std::string_view name(name_start, token_[-1].text.data() + token_[-1].text.size());
+
+  std::string& name = tree_.tokens.back().unescaped.emplace_back();
+  for (const Token* part = first_name; part != token_; ++part) name += part->text;
   mark_assigned(*target);
   assignment.targets = {target};
   assignment.values = {function_body(name, is_method, opening)};
@@ -224,21 +248,6 @@ Statement* Parser::local_statement() {
   return &declaration;
 }
 
-// Tells inference which value each variable gets. A null variable stands for a field.
-void Parser::bind_values(std::span<Variable* const> variables, std::span<Expression* const> values) {
-  const bool ends_in_many = !values.empty() && values.back()->is_multiple();
-  for (size_t index = 0; index < variables.size(); ++index) {
-    Variable* variable = variables[index];
-    if (variable == nullptr) continue;
-    if (index < values.size()) {
-      values[index]->assigned_to = variable;
-      name_function(*values[index], variable->name);
-    } else {
-      variable->facts = join(variable->facts, Facts::of(ends_in_many ? Facts::kAnything : Facts::kFalsy));
-    }
-  }
-}
-
 Statement* Parser::label_statement() {
   Statement& label = new_statement(Statement::Kind::kLabel);
   ++token_;
@@ -258,15 +267,18 @@ Statement* Parser::return_statement() {
   Statement& result = new_statement(Statement::Kind::kReturn);
   ++token_;
   if (!at_block_end() && !at(TokenKind::kSemicolon)) result.values = expression_list();
+  bind_values(std::array{&scopes_.function().result}, result.values);
   return &result;
 }
 
-void Parser::mark_assigned(const Expression& target) {
+void Parser::mark_assigned(Expression& target) {
+  target.is_target = true;
   if (target.kind == Expression::Kind::kIndex) return;
   if (target.kind != Expression::Kind::kVariable) fail("only a variable or a field can be assigned to");
   if (!target.variable->attribute.empty())
     fail("attempt to assign to const variable '" + std::string(target.variable->name) + "'");
   target.variable->is_reassigned = true;
+  ++target.variable->writes;
 }
 
 // statement = call | target {"," target} "=" expressions | target operator"=" expression
@@ -289,7 +301,7 @@ Statement* Parser::expression_statement() {
   statement.targets = {first};
   while (accept(TokenKind::kComma)) statement.targets.push_back(suffixed());
   std::vector<Variable*> variables;
-  for (const Expression* target : statement.targets) {
+  for (Expression* target : statement.targets) {
     mark_assigned(*target);
     variables.push_back(target->variable);
   }

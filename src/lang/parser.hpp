@@ -71,8 +71,7 @@ class Parser {
   Statement* expression_statement();
   void compound_assignment(Statement& statement);
   int short_form_line() const;
-  void mark_assigned(const Expression& target);
-  void bind_values(std::span<Variable* const> variables, std::span<Expression* const> values);
+  void mark_assigned(Expression& target);
 
   // Expressions: parse_expressions.cpp
   Expression* add(Expression expression);

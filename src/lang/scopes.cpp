@@ -68,7 +68,7 @@ void Scopes::close_block() {
 Variable* Scopes::create_local(std::string_view name) {
   const bool follows_label = blocks_.size() == 1 && !blocks_.back().labels.empty();
   return &tree_.variables.emplace_back(
-      Variable{.name = name, .owner = &function(), .follows_label = follows_label});
+      Variable{.name = name, .owner = &function(), .follows_label = follows_label, .writes = 1});
 }
 
 void Scopes::activate(Variable* variable, int line) {
@@ -99,6 +99,7 @@ Variable* Scopes::global(std::string_view name) {
   if (variable == nullptr) {
     variable = &tree_.variables.emplace_back(Variable{
         .name = name, .scope = Variable::Scope::kGlobal, .builtin = find_builtin(name), .is_used = true});
+    variable->is_predefined = static_cast<uint8_t>(name[0]) >= 128 || tree_.is_api_name(name);
   }
   return variable;
 }

@@ -18,10 +18,17 @@ class CallError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// A Lua number as the console's, wrapped and cut toward zero.
+// Rounds down and wraps. Infinities, NaN and values past 2^47 give 0.
+inline Fixed to_fixed(double number) {
+  const double scaled = number * Fixed::kOne;
+  if (!(scaled * scaled < 0x1p126)) return {};
+  const auto whole = static_cast<int64_t>(scaled);
+  return Fixed::from_raw(whole - (scaled < static_cast<double>(whole) ? 1 : 0));
+}
+
 inline Fixed to_fixed(const lua::Slot& number) {
   return number.tag == lua::kInteger ? Fixed::from_int(number.payload.integer)
-                                     : Fixed::from_double(number.payload.number);
+                                     : to_fixed(number.payload.number);
 }
 
 // Arguments are numbered from 1. Each push returns 1, so `return call.push(x)` returns one result.
@@ -48,7 +55,7 @@ class Call {
     if (index > count_) return missing;
     const lua::Slot& value = slot(index);
     if (value.tag == lua::kInteger) return Fixed::from_int(value.payload.integer);
-    return value.tag == lua::kFloat ? Fixed::from_double(value.payload.number) : convert(lua_, value);
+    return value.tag == lua::kFloat ? to_fixed(value.payload.number) : convert(lua_, value);
   }
   [[gnu::always_inline]] int integer(int index, int missing = 0) const {  // floored
     return index > count_ ? missing : number(index).floor();

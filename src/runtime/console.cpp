@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "machine/display.hpp"
+#include "runtime/api.hpp"
 #include "runtime/core.hpp"
 #include "runtime/guest.hpp"
 #include "runtime/stepping.hpp"
@@ -27,9 +28,19 @@ void visit_plain_state(CoreType& core, Visit visit) {
   visit(core.system.values);
 }
 
+bool is_api_name(std::string_view name) {
+  for (const ApiSubject& subject : api_subjects()) {
+    for (const ApiFunction& function : subject.functions) {
+      if (function.name == name) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::shared_ptr<const Program> compile_program(Cart cart, CompileOptions options) {
+  options.is_api_name = is_api_name;
   CompiledCode code = compile(cart.code, options);
   return std::make_shared<const Program>(Program{std::move(cart), std::move(options), std::move(code)});
 }

@@ -4,6 +4,7 @@
 
 #include "base/limits.hpp"
 #include "base/p8scii.hpp"
+#include "runtime/rounding.hpp"
 #include "runtime/value_text.hpp"
 
 namespace hop8 {
@@ -12,7 +13,7 @@ namespace {
 // Puts the cart's clock aside for as long as it lives.
 class GuestClock {
  public:
-  explicit GuestClock(Core& core) : core_(core) {
+  explicit GuestClock(Core& core) : core_(core), rounding_(*core.first_program) {
     core.clock.grant(0);
     saved_ = core.clock;
     core.clock.start_frame();
@@ -29,6 +30,7 @@ class GuestClock {
 
  private:
   Core& core_;
+  ProgramRounding rounding_;
   Clock saved_;
 };
 

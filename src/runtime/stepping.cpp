@@ -8,6 +8,7 @@
 #include "machine/random.hpp"
 #include "machine/sound/sound.hpp"
 #include "runtime/guest.hpp"
+#include "runtime/rounding.hpp"
 #include "runtime/system_records.hpp"
 
 namespace hop8 {
@@ -47,7 +48,11 @@ Pause resume_cart(Core& core, int argument_count) {
   progress.polls_seen = 0;
   core.heap_limit = limits::kLuaMemoryBytes;
   int value_count = 0;
-  const int status = lua_resume(progress.cart_thread, core.lua, argument_count, &value_count);
+  int status = LUA_OK;
+  {
+    const ProgramRounding rounding(*core.program);
+    status = lua_resume(progress.cart_thread, core.lua, argument_count, &value_count);
+  }
   core.heap_limit = SIZE_MAX;
   progress.last_frame_cycles = core.clock.cycles();
   const Pause pause = std::exchange(progress.pause, Pause::kNone);

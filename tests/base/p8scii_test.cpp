@@ -10,8 +10,8 @@ TEST_CASE("every character survives a round trip through UTF-8") {
   CHECK(p8scii_from_utf8(utf8_from_p8scii(all)) == all);
 }
 
-TEST_CASE("button glyphs are read with or without a variation selector") {
-  CHECK(p8scii_from_utf8("\u2b05\ufe0f\u2b05") == "\x8b\x8b");
+TEST_CASE("an arrow is a glyph only with its variation selector") {
+  CHECK(p8scii_from_utf8("\u2b05\ufe0f\u2b05") == "\x8b\u2b05");
   CHECK(p8scii_from_utf8("\U0001d622") == "A");
 }
 

@@ -138,7 +138,7 @@ std::shared_ptr<const Program> program_named(Core& core, const std::string& name
   if (cart->path == core.first_program->cart.path) return core.first_program;
   if (cart->path == core.program->cart.path) return core.program;
   try {
-    return compile_program(*cart);
+    return compile_program(*cart, {.keeps_globals = core.first_program->options.has_guests()});
   } catch (const CartError& error) {
     core.error = std::make_shared<const CartError>(error);
     core.progress.interrupt = Interrupt::kFailure;

@@ -129,12 +129,11 @@ int iterate(Call call, const char* metamethod, const char* iterator) {
 }
 
 int api_pairs(Call call) {
-  if (call.has(1)) {
-    require_table(call, "pairs");
-  } else {
-    lua_settop(call.lua(), 0);
-    lua_newtable(call.lua());
+  if (!call.has(1)) {
+    push_function(call.lua(), [](lua_State*) { return 0; });
+    return 1;
   }
+  require_table(call, "pairs");
   return iterate(call, "__pairs", "next");
 }
 

@@ -86,7 +86,7 @@ int api_coresume(Call call) {
   call.charge(kCoroutineCycles + call.count());
   if (const std::string_view status = status_of(call, coroutine); status != "suspended") {
     call.push_boolean(false);
-    return 1 + call.push_text(status == "dead" ? "cannot resume dead coroutine"
+    return 1 + call.push_text(status == "dead" ? "corolib: cannot resume dead coroutine"
                                                : "cannot resume non-suspended coroutine");
   }
   if (lua_checkstack(coroutine, call.count()) == 0) throw CallError("too many arguments to resume");

@@ -108,6 +108,11 @@ TEST_CASE("map.csv reads as spreadsheets save it") {
     CHECK_THROWS_WITH(project.with("map.csv", each.first), contains(each.second));
 }
 
+TEST_CASE("a long row of map.csv takes time in step with its length") {
+  const Cart cart = Project().with("map.csv", "7" + times(300000, ", ") + std::string(2 << 20, ' '));
+  CHECK(cart.rom[0x2000] == 7);
+}
+
 TEST_CASE("the map's lower half may not overwrite a sprite that is drawn") {
   Project project;
   Image image = Image::blank(128, 128);

@@ -38,7 +38,8 @@ char separator_of(std::string_view text) {
 
 std::string_view take_cell(std::string_view& line, char separator) {
   if (separator == ' ') line = trim(line);
-  const size_t quote = trim(line).starts_with('"') ? line.find('"', line.find('"') + 1) : 0;
+  line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+  const size_t quote = line.starts_with('"') ? line.find('"', 1) : 0;
   const size_t end = std::min(line.find(separator, quote), line.size());
   std::string_view cell = trim(line.substr(0, end));
   line.remove_prefix(std::min(end + 1, line.size()));

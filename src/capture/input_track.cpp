@@ -16,11 +16,11 @@ void InputTrack::append(const Input& input, int64_t frames) {
 }
 
 void InputTrack::append(const InputTrack& other) {
-  // Appending a track to itself would lengthen its last run before that run is read.
-  const InputTrack copy = other;
-  for (size_t index = 0; index < copy.run_count(); ++index) {
-    const Run next = copy.run(index);
-    append(next.input, next.frames);
+  // `other` may be this track, which grows meanwhile.
+  const int64_t end = frames() + other.frames();
+  for (size_t index = 0; frames() < end; ++index) {
+    const Run next = other.run(index);
+    append(next.input, std::min(next.frames, end - frames()));
   }
 }
 

@@ -4,7 +4,7 @@ target_compile_definitions(hop8_window PUBLIC HOP8_WINDOW=$<BOOL:${HOP8_WINDOW}>
 # Only sdl/ needs SDL2, and only its headers: the library is loaded when a window opens.
 if(HOP8_WINDOW)
   target_include_directories(hop8_window SYSTEM PUBLIC ${SDL2_INCLUDE_DIRS})
-  target_compile_definitions(hop8_window PUBLIC SDL_MAIN_HANDLED SDL_DISABLE_IMMINTRIN_H)
+  target_compile_definitions(hop8_window PUBLIC SDL_MAIN_HANDLED SDL_DISABLE_IMMINTRIN_H SDL_DISABLE_ANALYZE_MACROS)
   target_link_libraries(hop8_window PUBLIC ${CMAKE_DL_LIBS})
 else()
   file(GLOB sdl_sources sdl/*.cpp)

@@ -22,6 +22,7 @@ class SoundQueue {
   explicit SoundQueue(int device_rate);
 
   void push(std::span<const int16_t> samples);
+  // It starts at 0, so that a muted game makes no sound at all.
   void set_gain(float gain);
   size_t waiting_samples() const;
 
@@ -45,7 +46,7 @@ class SoundQueue {
 
   bool broken_ = false;  // the next sample does not follow from the last
   float last_ = 0, jump_ = 0;
-  float gain_ = 0, wanted_gain_ = 1;  // from silence, in case the game starts muted
+  float gain_ = 0, wanted_gain_ = 0;
 };
 
 }  // namespace hop8

@@ -96,8 +96,8 @@ TEST_CASE("a track agrees with a plain list of frames, and survives being writte
     track.append(input, frames);
     model.insert(model.end(), frames, input);
 
-    std::vector<Input> frames_held;
-    for (int frame = 0; frame < track.frames(); ++frame) frames_held.push_back(track.at(frame));
+    std::vector<Input> frames_held(track.frames());
+    for (int frame = 0; frame < track.frames(); ++frame) frames_held[frame] = track.at(frame);
     REQUIRE(frames_held == model);
     REQUIRE(track.common_frames(before) == std::ranges::mismatch(model, model_before).in1 - model.begin());
     REQUIRE(parse_input(format_input(track), "a") == track);

@@ -40,7 +40,9 @@ class SoundRig {
   static constexpr double kPitch = 100, kLoudness = 10000;
 
   SoundRig(int device_rate, double device_speed)
-      : queue(device_rate), rate_(device_rate), block_seconds_(kBlock / (device_rate * device_speed)) {}
+      : queue(device_rate), rate_(device_rate), block_seconds_(kBlock / (device_rate * device_speed)) {
+    queue.set_gain(1);
+  }
 
   // Each frame comes up to 8 ms late.
   void play(int frames, int frames_per_second, bool silent = false) {

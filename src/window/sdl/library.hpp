@@ -19,8 +19,10 @@ class Sdl {
   Sdl& operator=(const Sdl&) = delete;
   ~Sdl();
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member's name
 #define HOP8_SDL(name) \
   const decltype(&SDL_##name) name = reinterpret_cast<decltype(&SDL_##name)>(find("SDL_" #name))
+  // NOLINTEND(bugprone-macro-parentheses)
   HOP8_SDL(InitSubSystem);
   HOP8_SDL(Quit);
   HOP8_SDL(GetError);

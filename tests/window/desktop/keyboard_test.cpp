@@ -241,9 +241,11 @@ TEST_CASE("the window delivers the cart's sound to the device") {
   const std::string played = scratch.path("played.raw");
   const Process::Words environment = {"SDL_VIDEODRIVER=dummy", "SDL_AUDIODRIVER=disk",
                                       "SDL_DISKAUDIOFILE=" + played, "ASAN_OPTIONS=detect_leaks=0"};
-  REQUIRE(run_hop8({cart, "--scale", "1", "--frames", "20"}, environment).status == 0);
-  std::vector<int> lengths = cycle_lengths(scratch.read("played.raw"));
-  REQUIRE(lengths.size() > 40);
+  Process game({hop8_program(), cart, "--scale", "1"}, environment);
+  std::vector<int> lengths;
+  REQUIRE(eventually([&] { return (lengths = cycle_lengths(scratch.read("played.raw"))).size() > 200; }));
+  game.signal(SIGTERM);
+  REQUIRE(game.wait() == 0);
   std::ranges::sort(lengths);
   CHECK(44100.0 / lengths[lengths.size() / 2] == Approx(440).epsilon(0.015));
 

@@ -1,5 +1,5 @@
 -- lamplighter
--- the lighthouse has gone out. run, little rabbit!
+-- a rabbit relights the lighthouse
 
 #include rooms.lua
 #include player.lua

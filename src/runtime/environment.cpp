@@ -8,6 +8,7 @@
 #include "runtime/api.hpp"
 #include "runtime/call.hpp"
 #include "runtime/faults.hpp"
+#include "runtime/lua54/dialect.hpp"
 #include "runtime/operators.hpp"
 #include "runtime/registry.hpp"
 
@@ -156,7 +157,7 @@ void reset_globals(lua_State* lua) {
     lua_rawset(lua, -5);
   }
   lua_pop(lua, 2);
-  install_console_metatables(lua);
+  Core::of(lua).program->code.is_lua54 ? lua54::install(lua) : install_console_metatables(lua);
 }
 
 }  // namespace

@@ -47,6 +47,34 @@ Position take_position(std::string_view& message) {
   return position;
 }
 
+// What to add to one of Lua's own messages: the limit that it is about, or a way out.
+std::string advice_for(lua_State* thread, std::string_view message) {
+  const Core& core = Core::of(thread);
+  if (message == "C stack overflow") {
+    return thread == core.lua ? " (the code is nested too deeply for Lua's limit of 200 levels)"
+                              : " (the limit is 200 nested metamethods, coroutines and protected calls)";
+  }
+  if (message == "stack overflow") return " (the limit is 1000000 values on the stack)";
+  if (core.program->code.is_lua54) return {};
+  for (const char* name : {"math", "string", "table", "utf8", "coroutine", "pcall", "xpcall", "tonumber"}) {
+    if (message.ends_with(fmt::format("a nil value (global '{}')", name)))
+      return fmt::format("; for standard Lua's {}, make --!lua54 the first line of the code", name);
+  }
+  return {};
+}
+
+// False where the message does not start with a place in generated code.
+bool restate(lua_State* thread, std::string_view message, std::string& result) {
+  const Position position = take_position(message);
+  if (position.chunk.empty()) return false;
+  const DebugMap* map = map_of(Core::of(thread), position.chunk);
+  // The folder would make the text depend on where the cart is.
+  const std::string place = (map != nullptr ? map->place(position.line) : caller_place(thread)).text();
+  result = p8scii_from_utf8(place.substr(place.rfind('/') + 1)) + ": " +
+           (map != nullptr ? map->rename(message) : std::string(message));
+  return true;
+}
+
 }  // namespace
 
 std::vector<CartError::Frame> traceback_of(lua_State* thread) {
@@ -82,10 +110,26 @@ CartError fault_of(lua_State* thread, int status) {
   std::string_view message = text;
   const Position position = take_position(message);
   const DebugMap* map = map_of(core, position.chunk);
-  if (map == nullptr) return fault_here(thread, utf8_from_p8scii(message));
-  return {map->place(position.line),
-          (status == LUA_ERRSYNTAX ? "syntax error: " : "") + utf8_from_p8scii(map->rename(message)),
+  std::string cause = utf8_from_p8scii(map != nullptr ? map->rename(message) : message);
+  cause += advice_for(thread, cause);
+  if (map == nullptr) return fault_here(thread, cause);
+  return {map->place(position.line), (status == LUA_ERRSYNTAX ? "syntax error: " : "") + cause,
           traceback_of(thread)};
+}
+
+void restate_caught_error(lua_State* lua, lua_State* thread) {
+  std::string& text = Core::of(lua).message;
+  const lua::Slot& error = lua::slot_at(lua, -1);
+  if (error.type() != LUA_TSTRING || !restate(thread, error.string().view(), text)) return;
+  lua_pop(lua, 1);
+  lua_pushlstring(lua, text.data(), text.size());
+}
+
+void interrupt_if_out_of_memory(lua_State* thread, int status) {
+  Core& core = Core::of(thread);
+  if (status != LUA_ERRMEM || core.progress.interrupt != Interrupt::kNone) return;
+  core.error = std::make_shared<const CartError>(fault_of(thread, status));
+  core.progress.interrupt = Interrupt::kFailure;
 }
 
 }  // namespace hop8

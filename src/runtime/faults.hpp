@@ -26,4 +26,11 @@ CartError fault_here(lua_State* thread, const std::string& cause);
 // The error that is on top of the thread's stack, where `status` is what lua_resume or lua_load gave.
 CartError fault_of(lua_State* thread, int status);
 
+// An error that the cart has caught is on top of `lua`'s stack, and arose in `thread`. If it starts with a
+// place in generated code, puts it in the cart's own terms.
+void restate_caught_error(lua_State* lua, lua_State* thread);
+
+// Running out of memory is an error that no cart may catch.
+void interrupt_if_out_of_memory(lua_State* thread, int status);
+
 }  // namespace hop8

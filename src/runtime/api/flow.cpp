@@ -36,21 +36,12 @@ int api_cocreate(Call call) {
 
 // Returns false and the error in the cart's terms, unless it is one that no cart may catch.
 int report_failure(Call call, lua_State* coroutine, int status) {
-  Core& core = call.core();
-  if (status == LUA_ERRMEM && core.progress.interrupt == Interrupt::kNone) {
-    core.error = std::make_shared<const CartError>(fault_of(coroutine, status));
-    core.progress.interrupt = Interrupt::kFailure;
-  }
-  if (core.progress.interrupt != Interrupt::kNone) throw CallError("the cart has stopped");
+  interrupt_if_out_of_memory(coroutine, status);
+  if (call.core().progress.interrupt != Interrupt::kNone) throw CallError("the cart has stopped");
   call.push_boolean(false);
-  if (lua_type(coroutine, -1) != LUA_TSTRING) {
-    lua_xmove(coroutine, call.lua(), 1);
-    return 2;
-  }
-  // The folder would make the text depend on where the cart is.
-  core.message = fault_of(coroutine, status).what();
-  core.message = p8scii_from_utf8(core.message.substr(core.message.rfind('/', core.message.find(':')) + 1));
-  return 1 + call.push_text(core.message);
+  lua_xmove(coroutine, call.lua(), 1);
+  restate_caught_error(call.lua(), coroutine);
+  return 2;
 }
 
 int resume_after_frame(Call call);

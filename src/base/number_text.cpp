@@ -35,6 +35,11 @@ Fixed from_binary_digits(std::string_view digits, int bits_per_digit) {
 }
 
 Fixed from_decimal_digits(std::string_view digits) {
+  // Most numerals are short and whole, and these are read much faster without a double.
+  int whole = 0;
+  const char* const end = digits.data() + digits.size();
+  if (const auto read = std::from_chars(digits.data(), end, whole); read.ptr == end && read.ec == std::errc())
+    return Fixed::from_int(whole);
   double value = 0;
   std::from_chars(digits.data(), digits.data() + digits.size(), value);
   // As recorded: a value too large for 64 bits saturates there before it wraps.

@@ -136,9 +136,11 @@ struct Statement {
   Label* label = nullptr;
 
   bool names_pacing = false;  // a loop that mentions flip, yield or stat
-  int cycles_before = 0;      // charged on reaching this statement
-  int cycles_per_turn = 0;    // of a loop, or of the code after a label
-  bool is_prepaid = false;    // a numeric for that is charged for all its turns at once
+  bool is_innermost = false;  // a for that holds no other for and no function
+  bool may_stop_early = false;
+  int cycles_before = 0;    // charged on reaching this statement
+  int cycles_per_turn = 0;  // of a loop, or of the code after a label
+  bool is_prepaid = false;  // a numeric for that is charged for all its turns at once
 };
 
 struct Function {

@@ -60,7 +60,8 @@ Price price_of_loop(Statement& loop) {
   const bool is_for = loop.kind == Statement::Kind::kNumericFor || loop.kind == Statement::Kind::kGenericFor;
   const int step = loop.kind == Statement::Kind::kGenericFor ? 4 * kCallCycles : kInstruction;
   loop.cycles_per_turn = std::max(body.cycles + step + (is_for ? 0 : header), kLeastTurn);
-  if (loop.kind == Statement::Kind::kNumericFor && !body.may_break && !body.may_leave && !loop.names_pacing) {
+  loop.may_stop_early = body.may_break || body.may_leave;
+  if (loop.kind == Statement::Kind::kNumericFor && !loop.may_stop_early && !loop.names_pacing) {
     const Expression& stride = *loop.values[2];
     const Expression& literal = stride.kind == Expression::Kind::kUnary ? *stride.right : stride;
     loop.is_prepaid =

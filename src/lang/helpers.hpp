@@ -32,8 +32,10 @@ constexpr std::string_view kKeys = "_0P";      // (t): t, its keys or false for 
 constexpr std::string_view kRawGet = "_0G";    // (t, key)
 constexpr std::string_view kCover = "_0V";     // (index): a covered line is about to run
 
-inline constexpr std::array kAll = {kTick,     kWrap,  kOperate, kNumber, kConcat,
-                                    kForValue, kRange, kKeys,    kRawGet, kCover};
+constexpr std::string_view kAllItems = "_0I";  // the console's own all()
+
+inline constexpr std::array kAll = {kTick,  kWrap, kOperate, kNumber, kConcat,  kForValue,
+                                    kRange, kKeys, kRawGet,  kCover,  kAllItems};
 
 // A site is an operation and the origin of its first operand; the second's follows.
 constexpr int64_t site(Arithmetic operation, int64_t origin) {

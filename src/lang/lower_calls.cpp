@@ -128,7 +128,11 @@ Operand Lowering::selection(const Builtin& builtin, std::span<Operand> arguments
     facts.push_back(argument.facts);
     hold(argument);
   }
-  if (arguments.size() == 2 && arguments[0].scratch == 0) std::swap(arguments[0], arguments[1]);
+  // The order of the arguments does not matter, so the one that varies goes first and the constants ascend.
+  std::stable_sort(arguments.begin(), arguments.end(), [](const Operand& a, const Operand& b) {
+    return a.facts.constant() != b.facts.constant() ? a.facts.constant() < b.facts.constant()
+                                                    : a.scratch > b.scratch;
+  });
   own(arguments[0]);
   const std::string& x = arguments[0].text;
   const auto keep_if = [this](const std::string& kept, const char* sign, const std::string& other) {
@@ -151,6 +155,11 @@ Operand Lowering::selection(const Builtin& builtin, std::span<Operand> arguments
       keep_if(x, ">", arguments[1].text);
       break;
     default: {
+      if (arguments[1].facts.constant()) {
+        keep_if(x, ">", arguments[1].text);
+        keep_if(x, "<", arguments[2].text);
+        break;
+      }
       own(arguments[1]);
       const std::string& y = arguments[1].text;
       emit("if ", y, "<", x, " then ", x, ",", y, "=", y, ",", x, " end ");

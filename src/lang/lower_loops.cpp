@@ -9,6 +9,13 @@ namespace {
 
 // Lua keeps this many hidden locals for a loop, at most.
 constexpr int kLoopState = 4;
+constexpr int kCyclesToRetry = 8;
+
+bool is_named_all(const Expression& callee) {
+  if (callee.kind == Expression::Kind::kVariable) return callee.variable->name == "all";
+  return callee.kind == Expression::Kind::kIndex && callee.right->kind == Expression::Kind::kString &&
+         callee.right->text == "all";
+}
 
 }  // namespace
 
@@ -118,9 +125,9 @@ void Lowering::prepay(const Statement& loop, const Operand& start, const Operand
 
 void Lowering::generic_for(const Statement& loop) {
   const Expression& source = *loop.values[0];
-  const bool is_simple_call =
-      loop.values.size() == 1 && source.kind == Expression::Kind::kCall && source.list.size() == 1;
-  const Builtin* builtin = is_simple_call && !is_compact() ? tree_.builtin_of(*source.left) : nullptr;
+  const bool is_simple_call = loop.values.size() == 1 && source.kind == Expression::Kind::kCall &&
+                              source.list.size() == 1 && !is_compact();
+  const Builtin* builtin = is_simple_call ? tree_.builtin_of(*source.left) : nullptr;
   const Intrinsic iterator = builtin != nullptr ? builtin->intrinsic : Intrinsic::kNone;
   if (iterator == Intrinsic::kAll && loop.variables.size() == 1)
     return all_loop(loop, lower(*source.list[0]));
@@ -128,6 +135,9 @@ void Lowering::generic_for(const Statement& loop) {
     if (iterator == Intrinsic::kIpairs) return ipairs_loop(loop, lower(*source.list[0]));
     if (iterator == Intrinsic::kPairs) return pairs_loop(loop, lower(*source.list[0]));
   }
+  if (is_simple_call && loop.is_innermost && loop.variables.size() == 1 && is_named_all(*source.left) &&
+      !source.list[0]->is_multiple())
+    return doubtful_all_loop(loop);
 
   const int locals = frame_.locals;
   std::vector<Operand> values;
@@ -145,31 +155,63 @@ void Lowering::generic_for(const Statement& loop) {
     values = {{names}};
   }
   const BlockScope scope(*this, frame_.locals > locals ? 1 : 0);
+  iterator_loop(loop, comma_list(values));
+}
+
+void Lowering::iterator_loop(const Statement& loop, const std::string& iterator) {
   frame_.locals += kLoopState;
   std::string names;
   for (Variable* variable : loop.variables) names.append(names.empty() ? "" : ",").append(declare(*variable));
-  emit(line_mark(loop.line), "for ", names, " in ", comma_list(values), " do ");
+  emit(line_mark(loop.line), "for ", names, " in ", iterator, " do ");
   loop_body(loop, false);
   emit("end ");
 }
 
-// As prelude.lua's all(), without its closure.
-void Lowering::all_loop(const Statement& loop, Operand subject) {
+// In a cart that uses _ENV, `all` is nearly always the console's. The loop is written both ways.
+void Lowering::doubtful_all_loop(const Statement& loop) {
+  const Expression& source = *loop.values[0];
+  Operand callee = lower(*source.left);
+  own(callee);
+  Operand subject = lower(*source.list[0]);
   own(subject);
   const BlockScope scope(*this, 2);
+  emit("if ", callee.text, "==", helper::kAllItems, " then ");
+  all_loop(loop, subject);
+  emit("else ");
+  last_covered_line_ = loop.line;
+  iterator_loop(loop, joined(callee.text, "(", subject.text, ")"));
+  emit("end ");
+}
+
+// A loop over a list pays for all of its items at once, or for half where it may stop early.
+void Lowering::prepay_items(const Statement& loop, const std::string& count) {
+  if (!loop.names_pacing)
+    charge(joined(count, "*", std::to_string(loop.cycles_per_turn / (loop.may_stop_early ? 2 : 1))), true);
+}
+
+// As prelude.lua's all(), without its closure. An item that the body has replaced or deleted does not
+// advance the index; that path looks at the clock, since it can repeat for ever.
+void Lowering::all_loop(const Statement& loop, Operand subject) {
+  own(subject);
+  const BlockScope scope(*this, 4);
+  frame_.locals += kLoopState;
   const std::string& list = subject.text;
+  const std::string count = temporary_name();
   const std::string at = temporary_name();
-  const std::string last = temporary_name();
-  const std::string item = declare(*loop.variables[0]);
-  const std::string advance = joined(at, "=", at, "+1 ", item, "=", list, "[", at, "] ");
-  emit(line_mark(loop.line), "if ", list, " and #", list, ">0 then local ", at, ",", last,
-       "=1 while true do local ", item, "=", list, "[", at, "] ");
-  emit("if ", item, "==", last, " then ", advance, "end ");
-  emit("if ", item, "==nil then while ", item, "==nil and ", at, "<#", list, " do ", advance, "end if ", item,
-       "==nil then break end end ");
-  emit(last, "=", item, " ");
-  loop_body(loop, false);
-  emit("end end ");
+  const std::string again = generated_name(++labels_);
+  Variable& variable = *loop.variables[0];
+  const std::string item = declare(variable);
+  const std::string current = variable.is_captured || variable.is_reassigned ? temporary_name() : item;
+  const std::string entry = joined(list, "[", at, "]");
+  emit(line_mark(loop.line), "local ", count, "=", list, " and #", list, " or 0 if ", count, ">0 then ");
+  prepay_items(loop, count);
+  emit("for ", at, "=1,1<<30 do local ", current, "=", entry, " ::", again, ":: if ", current,
+       "~=nil then do ");
+  if (current != item) emit("local ", item, "=", current, " ");
+  loop_body(loop, !loop.names_pacing);
+  emit("end ", line_mark(loop.line), "if ", entry, "~=", current, " then ", current, "=", entry, " ");
+  charge(std::to_string(kCyclesToRetry), true);
+  emit("goto ", again, " end elseif ", at, ">=#", list, " then break end end end ");
 }
 
 void Lowering::ipairs_loop(const Statement& loop, Operand subject) {
@@ -198,13 +240,14 @@ void Lowering::pairs_loop(const Statement& loop, Operand subject) {
   const std::string at = temporary_name();
   const std::string key = declare(*loop.variables[0]);
   const std::string item = loop.variables.size() > 1 ? declare(*loop.variables[1]) : temporary_name();
+  prepay_items(loop, count);
   emit("for ", at, "=1,1<<30 do local ", key, "=", at, " if ", keys, " then ", key, "=", keys, "[", at,
        "] end local ", item);
   if (tree_.has_metatables)
     emit(" if ", is_raw, " then ", item, "=", helper::kRawGet, "(", table, ",", key, ") else ", item);
   emit("=", table, "[", key, "] ", tree_.has_metatables ? "end " : "");
   emit("if ", item, "~=nil then ");
-  loop_body(loop, false);
+  loop_body(loop, !loop.names_pacing);
   emit("elseif ", at, ">=", count, " then break end end ");
 }
 

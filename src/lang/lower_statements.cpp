@@ -13,7 +13,7 @@ using StatementKind = Statement::Kind;
 constexpr int kMostCartLocals = 120;
 
 // Up to here the temporaries of a declaration stay in scope, which saves an instruction.
-constexpr int kFewLocals = 48;
+constexpr int kFewLocals = 80;
 // Each target of an assignment is a level of nesting to Lua.
 constexpr size_t kMostTargets = 24;
 

@@ -163,6 +163,9 @@ class Lowering {
   void numeric_for(const Statement& loop);
   void prepay(const Statement& loop, const Operand& start, const Operand& limit, double step);
   void generic_for(const Statement& loop);
+  void iterator_loop(const Statement& loop, const std::string& iterator);
+  void doubtful_all_loop(const Statement& loop);
+  void prepay_items(const Statement& loop, const std::string& count);
   void all_loop(const Statement& loop, Operand subject);
   void ipairs_loop(const Statement& loop, Operand subject);
   void pairs_loop(const Statement& loop, Operand subject);

@@ -181,10 +181,12 @@ Statement* Parser::for_statement() {
   }
   expect(TokenKind::kDo, "do");
   const int pacing_names_before = pacing_names_;
+  const size_t nested_before = ++for_loops_ + tree_.functions.size();
   scopes_.open_block(true);
   for (Variable* variable : loop.variables) scopes_.activate(variable, loop.line);
   loop.blocks.push_back(block());
   scopes_.close_block();
+  loop.is_innermost = for_loops_ + tree_.functions.size() == nested_before;
   loop.names_pacing = pacing_names_ != pacing_names_before;
   expect_closing(TokenKind::kEnd, "end", opening);
   return &loop;

@@ -96,6 +96,7 @@ class Parser {
   const Token* token_ = nullptr;
   int lines_before_ = 0;
   int depth_ = 0;
+  size_t for_loops_ = 0;
   int only_line_ = 0;     // inside a short if or while: the line that its body is on
   int pacing_names_ = 0;  // mentions of flip, yield and stat so far
 };

@@ -10,6 +10,7 @@
 #include "base/p8scii.hpp"
 #include "lang/helpers.hpp"
 #include "runtime/call.hpp"
+#include "runtime/environment.hpp"
 #include "runtime/key_order.hpp"
 #include "runtime/pacing.hpp"
 
@@ -195,10 +196,13 @@ void set_type_metatable(lua_State* lua, std::initializer_list<luaL_Reg> methods)
 }  // namespace
 
 void push_helpers(lua_State* lua) {
-  constexpr std::array<lua_CFunction, helper::kAll.size()> kHelpers = {
+  constexpr std::array<lua_CFunction, helper::kAll.size() - 1> kHelpers = {
       bind<on_tick>,   bind<wrap>,  bind<operate>,   bind<as_number>, bind<concatenate>,
       bind<for_value>, bind<range>, bind<list_keys>, bind<raw_get>,   bind<cover>};
   for (const lua_CFunction function : kHelpers) lua_pushcfunction(lua, function);
+  push_api(lua);
+  lua_getfield(lua, -1, "all");
+  lua_remove(lua, -2);
 }
 
 void install_console_metatables(lua_State* lua) {

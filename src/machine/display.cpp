@@ -20,6 +20,24 @@ LinePalette line_palette(const Memory& memory, int y) {
   return palette;
 }
 
+void colour_screen(const Memory& memory, Picture& picture) {
+  // The page register steers drawing only: the display always reads the physical screen.
+  const uint8_t* screen = &memory.bytes[address::kScreen];
+  const bool lines_differ = memory.bytes[address::kScanlineMode] != 0;
+  LinePalette palette{};
+  std::array<std::array<uint8_t, 2>, 256> pairs{};
+  for (int y = 0; y < kScreenSize; ++y) {
+    const LinePalette wanted = y == 0 || lines_differ ? line_palette(memory, y) : palette;
+    if (wanted != palette) {
+      palette = wanted;
+      for (int pair = 0; pair < 256; ++pair) pairs[pair] = {palette[pair & 15], palette[pair >> 4]};
+    }
+#pragma GCC unroll 8
+    for (int at = y * kRowBytes; at < (y + 1) * kRowBytes; ++at)
+      std::memcpy(&picture[2 * at], &pairs[screen[at]], 2);
+  }
+}
+
 struct ScreenPlace {
   int x, y;
 };
@@ -59,16 +77,8 @@ ScreenPlace shown_place(int mode, int x, int y) {
 }  // namespace
 
 Picture display(const Memory& memory) {
-  // The page register steers drawing only: the display always reads the physical screen.
-  const uint8_t* pair = &memory.bytes[address::kScreen];
   Picture plain;
-  for (int y = 0; y < kScreenSize; ++y) {
-    const LinePalette palette = line_palette(memory, y);
-    for (int x = 0; x < kScreenSize; x += 2, ++pair) {
-      plain[y * kScreenSize + x] = palette[*pair & 15];
-      plain[y * kScreenSize + x + 1] = palette[*pair >> 4];
-    }
-  }
+  colour_screen(memory, plain);
   const int mode = memory.bytes[address::kScreenMode];
   if (mode == 0) return plain;
   Picture picture;

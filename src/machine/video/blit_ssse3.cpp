@@ -218,12 +218,10 @@ HOP8_SHUFFLING inline __m128i load_tile_row(const uint8_t* at) {
 
 // Each half of the vectors is for one of two neighbouring rows.
 HOP8_SHUFFLING inline void blend_row_pair(uint8_t* at, __m128i colours, __m128i writes) {
-  auto* upper = reinterpret_cast<__m128i*>(at);
-  auto* lower = reinterpret_cast<__m128i*>(at + kRowBytes);
-  const __m128i old = _mm_unpacklo_epi64(_mm_loadl_epi64(upper), _mm_loadl_epi64(lower));
+  const __m128i old = _mm_unpacklo_epi64(_mm_loadu_si64(at), _mm_loadu_si64(at + kRowBytes));
   const __m128i rows = old ^ ((old ^ colours) & writes);
-  std::memcpy(upper, &rows, 8);
-  std::memcpy(lower, reinterpret_cast<const uint8_t*>(&rows) + 8, 8);
+  std::memcpy(at, &rows, 8);
+  std::memcpy(at + kRowBytes, reinterpret_cast<const uint8_t*>(&rows) + 8, 8);
 }
 
 }  // namespace

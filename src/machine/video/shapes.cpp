@@ -30,7 +30,7 @@ int fill_edges(const Canvas& canvas, const Ink& ink, const PixelArea& area) {
 }  // namespace
 
 int clear_screen(Memory& memory, int colour) {
-  fill_screen(&memory.bytes[memory.screen_base()], colour & 15);
+  std::memset(&memory.bytes[memory.screen_base()], (colour & 15) * 0x11, kPageBytes);
   reset_clip(memory);
   set_cursor(memory, 0, 0);
   return kClearCycles;

@@ -107,14 +107,6 @@ struct SpanVectors {
 };
 
 #if HOP8_X86
-// At this size memset turns to a string instruction, which is slow to start on some processors.
-[[gnu::target("avx2")]] void fill_screen_avx2(uint8_t* screen, int colour) {
-  const WideVector colours = WideVector{} + static_cast<uint16_t>(colour * 0x1111);
-#pragma GCC unroll 8
-  for (int byte = 0; byte < kPageBytes; byte += sizeof colours)
-    std::memcpy(screen + byte, &colours, sizeof colours);
-}
-
 [[gnu::target("avx2")]] void fill_area_avx2(uint8_t* screen, const Ink& ink, int left, int top, int right,
                                             int bottom) {
   SpanVectors<WideVector>::fill_area(screen, ink, {left, top, right, bottom});
@@ -127,13 +119,6 @@ struct SpanVectors {
 #endif
 
 }  // namespace
-
-void fill_screen(uint8_t* screen, int colour) {
-#if HOP8_X86
-  if (may_use_avx2(DrawPath::kFastest)) return fill_screen_avx2(screen, colour);
-#endif
-  std::memset(screen, colour * 0x11, kPageBytes);
-}
 
 int fill_area(const Canvas& canvas, const Ink& ink, const PixelArea& area, [[maybe_unused]] DrawPath path) {
   const PixelArea shown = area.within(canvas.clip);

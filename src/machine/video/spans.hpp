@@ -15,8 +15,6 @@ extern const EdgeMasks kEdgeMasks;
 
 inline const uint8_t* pixels_from(size_t x) { return kEdgeMasks[x].data(); }
 
-void fill_screen(uint8_t* screen, int colour);
-
 // These clip `area`, and return how many pixels they covered.
 int fill_area(const Canvas& canvas, const Ink& ink, const PixelArea& area,
               DrawPath path = DrawPath::kFastest);

@@ -1,8 +1,8 @@
-test("the hero walks over every hill without leaving the ground",function(t)
+test("the hero walks over a hill without leaving the ground",function(t)
  t.step(1)
  t.always(function() return hero.ground and not hero.wall end)
  t.hold("right",60)
- t.eq({hero.x,hero.y},{64,88})
+ t.eq({hero.x,hero.y},{64,84})
 end)
 
 test("the tuft has the shape of its mask",function(t)

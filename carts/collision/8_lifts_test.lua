@@ -15,7 +15,8 @@ end)
 
 test("a ledge is entered from below",function(t)
  t.step(1)
- t.hold("o",40)
+ t.press("o")
+ t.step(40)
  t.eq(hero.y,72)
 end)
 

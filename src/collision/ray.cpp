@@ -133,7 +133,7 @@ Meeting first_cell_before(const Meeting& member, const RayPath& path, const Scen
     const Box pixel{at.x, at.y, at.x + 1, at.y + 1};
     const Box range = scene.cells_under(pixel);
     const Scene::Cell cell = scene.cell(range.left, range.top);
-    const bool is_solid = cell.fill == Fill::kSolid;
+    const bool is_solid = cell.fill == Solidity::kSolid;
     if (is_solid && scene.is_filled(cell, at.x, at.y)) return {cell.thing, *stop};
     stop = path.leaving(is_solid ? pixel : scene.pixels_of(range.left, range.top));
   }

@@ -55,7 +55,7 @@ Thing Scene::find(const Box& box) const {
   for (const Member& member : world_.solids) {
     const Box part = intersection(box, member.box);
     if (part.is_empty() || is_ignored(member)) continue;
-    if (counts<seeking>({member.is_oneway ? Fill::kOneway : Fill::kSolid}, part)) {
+    if (counts<seeking>({member.is_oneway ? Solidity::kOneway : Solidity::kSolid}, part)) {
       return {Thing::Kind::kMember, static_cast<int>(&member - world_.solids.data())};
     }
   }
@@ -86,8 +86,9 @@ Thing Scene::find_cell(const Box& box) const {
 // Whether `part` of a cell or a member holds a pixel of the kind sought.
 template <Scene::Seeking seeking>
 bool Scene::counts(const Cell& cell, const Box& part) const {
-  if (cell.fill == Fill::kEmpty || (seeking == Seeking::kSolid && cell.fill == Fill::kOneway)) return false;
-  const bool must_be_top = seeking == Seeking::kFloor && cell.fill == Fill::kOneway;
+  if (cell.fill == Solidity::kEmpty || (seeking == Seeking::kSolid && cell.fill == Solidity::kOneway))
+    return false;
+  const bool must_be_top = seeking == Seeking::kFloor && cell.fill == Solidity::kOneway;
   if (!cell.is_drawn && !must_be_top) return true;
   for (int y = part.top; y < part.bottom; ++y) {
     work_.spend(part.width());
@@ -100,7 +101,7 @@ bool Scene::counts(const Cell& cell, const Box& part) const {
 }
 
 bool Scene::is_filled(const Cell& cell, int x, int y) const {
-  if (!cell.is_drawn) return cell.fill != Fill::kEmpty;
+  if (!cell.is_drawn) return cell.fill != Solidity::kEmpty;
   const Offset corner = Sheet::corner_of(cell.sprite);
   return world_.tiles.sheet.has_ink(corner.x + (x & 7), corner.y + (y & 7));
 }
@@ -111,11 +112,11 @@ Scene::Cell Scene::cell(int column, int row) const {
 
 Scene::Cell Scene::tile_cell(int column, int row) const {
   if (world_.edges && !world_.tiles.contains(column, row))
-    return {Fill::kSolid, false, 0, {Thing::Kind::kEdge}};
+    return {Solidity::kSolid, false, 0, {Thing::Kind::kEdge}};
   const int tile = world_.tiles.at(column, row);
   const uint8_t flags = world_.tiles.flags[tile];
   if ((flags & (world_.solid | world_.oneway)) == 0) return {};
-  Cell found{(flags & world_.solid) != 0 ? Fill::kSolid : Fill::kOneway,
+  Cell found{(flags & world_.solid) != 0 ? Solidity::kSolid : Solidity::kOneway,
              (flags & world_.drawn) != 0,
              tile,
              {Thing::Kind::kTile, tile, column, row}};
@@ -129,7 +130,7 @@ Scene::Cell Scene::tile_cell(int column, int row) const {
 Scene::Cell Scene::grid_cell(int column, int row) const {
   const bool is_before = column < 0 || row < 0;
   if (world_.edges && (is_before || column >= world_.grid_columns || row >= world_.grid_rows)) {
-    return {Fill::kSolid, false, 0, {Thing::Kind::kEdge}};
+    return {Solidity::kSolid, false, 0, {Thing::Kind::kEdge}};
   }
   if (is_before) return {};
   work_.spend(kTableLookupWork);

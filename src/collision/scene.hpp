@@ -10,7 +10,7 @@ namespace hop8::collision {
 class Scene {
  public:
   struct Cell {
-    Fill fill = Fill::kEmpty;
+    Solidity fill = Solidity::kEmpty;
     bool is_drawn = false;  // then only the ink of `sprite` is filled
     int sprite = 0;
     Thing thing;

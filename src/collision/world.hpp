@@ -34,14 +34,14 @@ struct Body {
   }
 };
 
-enum class Fill : uint8_t { kEmpty, kSolid, kOneway };
+enum class Solidity : uint8_t { kEmpty, kSolid, kOneway };
 
 // The parts of a world that may be large, and so are asked for a piece at a time. An answer may
 // run cart code and never come back, so the core keeps nothing that needs destroying while it asks.
 class Tables {
  public:
   // Columns and rows count from 0 and are not negative.
-  virtual Fill grid_cell(int column, int row) = 0;
+  virtual Solidity grid_cell(int column, int row) = 0;
   // Columns and rows that hold every filled cell. The first answer may take a pass over the grid.
   virtual Offset grid_extent() = 0;
   // The sprite that gives a drawn tile its shape.

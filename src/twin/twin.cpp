@@ -29,6 +29,7 @@ void add_words(std::string_view text, Names& names) {
 class NameUse {
  public:
   explicit NameUse(const Source& source) {
+    tree_.is_api_name = [](std::string_view) { return false; };  // only the optimiser cares
     Parser(tree_).parse_cart(source);
     for (const Token& token : tree_.tokens.front().tokens) {
       if (token.kind == TokenKind::kName) mentioned_.emplace(token.text);
@@ -129,8 +130,9 @@ std::vector<std::string> paragraphs_for(const NameUse& cart) {
 std::string needed_code(const std::vector<std::string>& paragraphs, const NameUse& cart) {
   std::string code;
   Names used;
-  for (auto paragraph = paragraphs.rbegin(); paragraph != paragraphs.rend(); ++paragraph) {
-    const Source source = Source::whole(*paragraph, "collision.lua");
+  for (size_t index = paragraphs.size(); index-- > 0;) {
+    const std::string& paragraph = paragraphs[index];
+    const Source source = Source::whole(paragraph, "collision.lua");
     const TokenList list = tokenize(source, Dialect::kConsole);
     Names defined, named;
     for (const Token& token : list.tokens) {
@@ -143,7 +145,7 @@ std::string needed_code(const std::vector<std::string>& paragraphs, const NameUs
       return is_local ? used.contains(name) : cart.needs(name);
     };
     if (std::none_of(defined.begin(), defined.end(), is_needed)) continue;
-    code.insert(0, *paragraph);
+    code.insert(0, paragraph);
     used.merge(named);
   }
   return code;

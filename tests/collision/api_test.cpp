@@ -117,6 +117,31 @@ TEST_CASE("wild arguments finish, with the right result") {
   CHECK(printed_by(set_up + code) == std::string(printed) + "\n");
 }
 
+TEST_CASE("list_to_list equals testing each against each, on crowds of mixed sizes") {
+  CHECK(printed_by(R"(
+    function crowd(count,spread,size)
+      local list={}
+      local function side() return rnd()<.03 and rnd(spread) or rnd(size) end
+      for i=1,count do add(list,{x=rnd(spread)-spread/2,y=rnd(spread)-spread/2,w=side(),h=side()}) end
+      return list
+    end
+    rounds=0
+    for round=1,40 do
+      local spread=rnd{100,400,2000}
+      local a,b=crowd(rnd(300),spread,rnd{3,9,40}),round%2==0 and crowd(rnd(300),spread,rnd{3,40}) or nil
+      local found,at=list_to_list(a,b),1
+      for i,p in ipairs(a) do
+        for q in all(object_to_list(p,b or {unpack(a,i+1)})) do
+          assert(found[at][1]==p and found[at][2]==q)
+          at+=1
+        end
+      end
+      assert(#found==at-1)
+      if (at>5) rounds+=1
+    end
+    printh(rounds>20))") == "true\n");
+}
+
 TEST_CASE("a call past a limit is refused") {
   const auto [code, message] = GENERATE(values<CodeAndResult>({
       {"a={} for i=1,257 do a[i]={x=0,y=0} end list_to_list(a)", "more than the limit of 32767 pairs"},

@@ -62,6 +62,7 @@ local function new_body(name)
  if (chance(.02)) o.y,o.dy=o.y+150,amount(-300,-100)
  o.bounce=maybe("bounce",.25,pick{.5,1,rnd(2)})
  o.nudge=maybe("nudge",.4,pick{1,2,2.5,4,12})
+ if (o.nudge and chance(.25)) o.dx,o.dy=0,amount(-30,-3)
  o.climb=maybe("climb",.4,pick{0,2,2.5,4,12,-1})
  o.drop=maybe("drop",.15,true)
  if (chance(.1)) o.crushed,o.ground,o.ceiling,o.wall=true,1,1,1
@@ -107,7 +108,7 @@ local function settle(o,world)
  local faller={x=o.x,y=o.y,w=o.w,h=o.h,ox=o.ox,oy=o.oy,dy=40}
  native.object_move(faller,world)
  o.y=faller.y
- if (o.dy and chance(.8)) o.dy=abs(o.dy)
+ if (o.dy and o.dx~=0 and chance(.8)) o.dy=abs(o.dy)
 end
 
 local function show(value)

@@ -7,7 +7,7 @@
 namespace hop8 {
 namespace {
 
-using collision::Fill;
+using collision::Solidity;
 using collision::Thing;
 
 constexpr int kLongestTable = 1 << 30;
@@ -28,6 +28,17 @@ bool is_left_out(lua_State* lua, int type) {
 
 int table_length(lua_State* lua, int slot) {
   return static_cast<int>(std::min<lua_Unsigned>(lua_rawlen(lua, slot), kLongestTable));
+}
+
+// A long list's tables are seldom in the cache, and reading one waits first for it, then for its fields.
+void prefetch_members(const lua::Table& list, size_t index) {
+  constexpr size_t kAhead = 8;
+  const std::span<const lua::Slot> items = list.items();
+  if (index + 2 * kAhead >= items.size() || items[index + kAhead].tag != lua::kTable) return;
+  __builtin_prefetch(items[index + 2 * kAhead].payload.object);
+  const std::span<const lua::Node> fields = items[index + kAhead].table().nodes();
+  __builtin_prefetch(&fields.front());
+  __builtin_prefetch(&fields.back());
 }
 
 }  // namespace
@@ -171,6 +182,7 @@ CollisionReader::Members CollisionReader::members(const NamedTable& list,
   const int top = lua_gettop(lua_);
   for (int index = 0; index < count; ++index) {
     collision::Member& member = *std::construct_at(items + index);
+    prefetch_members(lua::slot_at(lua_, list.slot).table(), index);
     if (!push_member(list, index + 1)) continue;
     const NamedTable fields{top + 1, list.name, index + 1};
     collision::Body body;
@@ -260,11 +272,11 @@ int CollisionReader::push_grid_value(int column, int row) const {
   return LUA_TNIL;
 }
 
-Fill CollisionReader::grid_cell(int column, int row) {
+Solidity CollisionReader::grid_cell(int column, int row) {
   const int type = push_grid_value(column, row);
   const double value = type == LUA_TNUMBER ? lua_tonumber(lua_, -1) : is_left_out(lua_, type) ? 0 : 1;
   lua_pop(lua_, 1);
-  return value == 0 ? Fill::kEmpty : value < 0 ? Fill::kOneway : Fill::kSolid;
+  return value == 0 ? Solidity::kEmpty : value < 0 ? Solidity::kOneway : Solidity::kSolid;
 }
 
 collision::Offset CollisionReader::grid_extent() {

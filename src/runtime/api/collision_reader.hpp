@@ -115,7 +115,7 @@ class CollisionReader final : public collision::Tables {
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
-  collision::Fill grid_cell(int column, int row) override;
+  collision::Solidity grid_cell(int column, int row) override;
   collision::Offset grid_extent() override;
   int mask(int tile) override;
 

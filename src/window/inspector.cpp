@@ -31,7 +31,7 @@ Offset world_origin(const Memory& memory, const CollisionTrace& trace) {
   return trace.map_origin.value_or(Offset{-camera(address::kCamera), -camera(address::kCamera + 2)});
 }
 
-void mark_box(std::vector<Mark>& marks, Mark::Shape shape, uint8_t colour, const Box& box) {
+void mark_box(std::vector<OverlayMark>& marks, OverlayMark::Shape shape, uint8_t colour, const Box& box) {
   // Cut down to just outside the screen, where a cut edge does not show.
   const Box shown = intersection(box, {-1, -1, kScreenSize + 1, kScreenSize + 1});
   if (shown.is_empty()) return;
@@ -49,15 +49,16 @@ uint8_t tile_colour(uint8_t flags, const CollisionTrace& trace) {
   return kFlagColours[std::countr_zero(flags)];
 }
 
-void mark_tiles(std::vector<Mark>& marks, const Memory& memory, const CollisionTrace& trace, Offset origin) {
+void mark_tiles(std::vector<OverlayMark>& marks, const Memory& memory, const CollisionTrace& trace,
+                Offset origin) {
   const MapLayout map = memory.map_layout();
   for (int row = -origin.y >> 3; row * 8 + origin.y < kScreenSize; ++row) {
     for (int column = -origin.x >> 3; column * 8 + origin.x < kScreenSize; ++column) {
       const uint8_t flags = map.contains(column, row) ? memory.fget(memory.mget(column, row)) : 0;
       if (flags == 0) continue;
       const Box cell = Box{0, 0, 8, 8} + Offset{column, row} * 8 + origin;
-      mark_box(marks, Mark::kTint, tile_colour(flags, trace), cell);
-      mark_box(marks, Mark::kBox, tile_colour(flags, trace), cell);
+      mark_box(marks, OverlayMark::kTint, tile_colour(flags, trace), cell);
+      mark_box(marks, OverlayMark::kBox, tile_colour(flags, trace), cell);
     }
   }
 }
@@ -77,39 +78,39 @@ uint8_t box_colour(const CollisionTrace::TracedBox& traced) {
 }
 
 // Tests that found nothing go first and stay hollow, since a cart makes many, often of a body's own box.
-void mark_boxes(std::vector<Mark>& marks, const CollisionTrace& trace, Offset origin) {
+void mark_boxes(std::vector<OverlayMark>& marks, const CollisionTrace& trace, Offset origin) {
   for (const bool misses : {true, false}) {
     for (const CollisionTrace::TracedBox& traced : trace.boxes.items()) {
       if (misses != (traced.role == CollisionTrace::Role::kProbe && !traced.is_hit)) continue;
-      if (!misses) mark_box(marks, Mark::kTint, box_colour(traced), traced.box + origin);
-      mark_box(marks, Mark::kBox, box_colour(traced), traced.box + origin);
+      if (!misses) mark_box(marks, OverlayMark::kTint, box_colour(traced), traced.box + origin);
+      mark_box(marks, OverlayMark::kBox, box_colour(traced), traced.box + origin);
     }
   }
 }
 
-void mark_ray(std::vector<Mark>& marks, const CollisionTrace::Ray& ray, Offset origin) {
+void mark_ray(std::vector<OverlayMark>& marks, const CollisionTrace::Ray& ray, Offset origin) {
   const Offset from = ray.from + origin, to = ray.to + origin;
-  marks.push_back({Mark::kLine, ray.is_hit ? kMarkPink : kMarkBlue, from.x + 0.5F, from.y + 0.5F, to.x + 0.5F,
-                   to.y + 0.5F});
-  if (ray.is_hit) mark_box(marks, Mark::kBox, kMarkWhite, Box{0, 0, 1, 1} + to);
+  marks.push_back({OverlayMark::kLine, ray.is_hit ? kMarkPink : kMarkBlue, from.x + 0.5F, from.y + 0.5F,
+                   to.x + 0.5F, to.y + 0.5F});
+  if (ray.is_hit) mark_box(marks, OverlayMark::kBox, kMarkWhite, Box{0, 0, 1, 1} + to);
 }
 
 }  // namespace
 
-std::vector<Mark> collision_marks(const Memory& memory, const CollisionTrace& trace) {
+std::vector<OverlayMark> collision_marks(const Memory& memory, const CollisionTrace& trace) {
   const Offset origin = world_origin(memory, trace);
-  std::vector<Mark> marks;
+  std::vector<OverlayMark> marks;
   mark_tiles(marks, memory, trace, origin);
   mark_boxes(marks, trace, origin);
   for (const auto& ray : trace.rays.items()) mark_ray(marks, ray, origin);
   for (const auto& contact : trace.contacts.items()) {
-    mark_box(marks, Mark::kTint, kMarkWhite, contact.edge + origin);
-    mark_box(marks, Mark::kBox, kMarkWhite, contact.edge + origin);
+    mark_box(marks, OverlayMark::kTint, kMarkWhite, contact.edge + origin);
+    mark_box(marks, OverlayMark::kBox, kMarkWhite, contact.edge + origin);
   }
   return marks;
 }
 
-void inspect(View& view, const Console& console, const CollisionTrace& trace) {
+void inspect(WindowView& view, const Console& console, const CollisionTrace& trace) {
   view.marks = collision_marks(console.machine().memory, trace);
   const std::string figures = fmt::format("cpu {:3.0f}% mem {:4}k #{}", console.cpu_share() * 100,
                                           console.lua_bytes() / 1024, console.frame());

@@ -8,9 +8,9 @@
 namespace hop8 {
 
 // Marks flagged tiles, and the trace's boxes, rays and contacts.
-std::vector<Mark> collision_marks(const Memory& memory, const CollisionTrace& trace);
+std::vector<OverlayMark> collision_marks(const Memory& memory, const CollisionTrace& trace);
 
 // The marks, and a bar with the frame's number, CPU and memory.
-void inspect(View& view, const Console& console, const CollisionTrace& trace);
+void inspect(WindowView& view, const Console& console, const CollisionTrace& trace);
 
 }  // namespace hop8

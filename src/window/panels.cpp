@@ -63,7 +63,7 @@ std::vector<std::string> wrap_for_screen(std::string_view p8scii, size_t most_li
 
 void draw_error_panel(Picture& panels, const Error& error, std::string_view advice) {
   constexpr int kAdviceY = kScreenSize - 2 * kPanelLine - 9;
-  overlay::fill(panels, 0, 0, kScreenSize, kScreenSize, View::kShade);
+  overlay::fill(panels, 0, 0, kScreenSize, kScreenSize, WindowView::kShade);
   int y = draw_wrapped(panels, short_place(error.place()), 10, kPanelRed, 2);
   y = draw_wrapped(panels, error.cause(), y + 2, kPanelWhite, 10) + 3;
   if (const auto* cart_error = dynamic_cast<const CartError*>(&error)) {
@@ -79,7 +79,7 @@ void draw_error_panel(Picture& panels, const Error& error, std::string_view advi
 
 void draw_keys_panel(Picture& panels, const std::vector<Binding>& keys) {
   const auto button = [&](Button bit) { return key_for(keys, {std::nullopt, 0, bit}); };
-  overlay::fill(panels, 0, 0, kScreenSize, kScreenSize, View::kShade);
+  overlay::fill(panels, 0, 0, kScreenSize, kScreenSize, WindowView::kShade);
   const std::string moves =
       fmt::format("{} {} {} {}", button(kLeft), button(kRight), button(kUp), button(kDown));
   int y = 4;
@@ -98,14 +98,14 @@ void draw_keys_panel(Picture& panels, const std::vector<Binding>& keys) {
 }
 
 void draw_top_bar(Picture& panels, std::string_view text, int colour) {
-  overlay::fill(panels, 0, 0, kScreenSize, kPanelLine + 1, View::kShade);
+  overlay::fill(panels, 0, 0, kScreenSize, kPanelLine + 1, WindowView::kShade);
   draw_wrapped(panels, text, 1, colour, 1);
 }
 
 void draw_bottom_bar(Picture& panels, std::string_view text) {
   const int lines = std::ssize(wrap_for_screen(p8scii_from_utf8(text), 4));
   const int top = kScreenSize - lines * kPanelLine - 1;
-  overlay::fill(panels, 0, top, kScreenSize, kScreenSize - top, View::kShade);
+  overlay::fill(panels, 0, top, kScreenSize, kScreenSize - top, WindowView::kShade);
   draw_wrapped(panels, text, top + 1, kPanelWhite, lines);
 }
 

@@ -1,4 +1,4 @@
-// hop8's own text over the game. Each draws on View::panels, and takes UTF-8.
+// hop8's own text over the game. Each draws on WindowView::panels, and takes UTF-8.
 #pragma once
 
 #include <string>

@@ -2,7 +2,7 @@
 
 namespace hop8 {
 
-void Journal::forget_from(int64_t frame) {
+void AnswerJournal::forget_from(int64_t frame) {
   const auto forget = [frame](auto& answers) { answers.erase(answers.lower_bound(frame), answers.end()); };
   forget(utc_dates);
   forget(local_dates);

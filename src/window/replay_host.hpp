@@ -9,7 +9,7 @@
 namespace hop8 {
 
 // The answers that would differ if they were asked for again.
-struct Journal {
+struct AnswerJournal {
   // By the frame from which each held.
   std::map<int64_t, Date> utc_dates, local_dates;
   std::map<int64_t, std::string> clipboards;
@@ -27,8 +27,8 @@ class ReplayHost : public Host {
   ReplayHost(Host& files, Host& player) : files_(files), player_(player) {}
 
   void begin_frame(int64_t frame, bool live);
-  Journal& journal() { return journal_; }
-  const Journal& journal() const { return journal_; }
+  AnswerJournal& journal() { return journal_; }
+  const AnswerJournal& journal() const { return journal_; }
 
   Date date(bool local) override;
   std::string clipboard() override;
@@ -67,7 +67,7 @@ class ReplayHost : public Host {
   Host& files_;
   Host& player_;
   Host nowhere_;
-  Journal journal_;
+  AnswerJournal journal_;
   int64_t frame_ = 0;
   bool live_ = true;
   // The journal holds one answer for each frame, so a question is passed on only once in a frame.

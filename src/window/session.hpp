@@ -41,7 +41,7 @@ class Session : private Host {
   bool is_behind() const { return !load_error_ && timeline_->is_behind(); }
   void catch_up();
 
-  View view() const;
+  WindowView view() const;
   const std::string& title() const { return title_; }
   int frames_per_second() const;
   // The cart's switches for mouse and keyboard.
@@ -80,7 +80,7 @@ class Session : private Host {
   void notify(std::string text);
   void report_captures(bool wait);
 
-  void draw_status(View& view) const;
+  void draw_status(WindowView& view) const;
   std::string advice() const;
 
   const PlayOptions& options_;

@@ -7,8 +7,8 @@
 
 namespace hop8 {
 
-View Session::view() const {
-  View view;
+WindowView Session::view() const {
+  WindowView view;
   view.picture = picture_;
   if (showing_keys_) {
     draw_keys_panel(view.panels, settings_.keys);
@@ -23,7 +23,7 @@ View Session::view() const {
   return view;
 }
 
-void Session::draw_status(View& view) const {
+void Session::draw_status(WindowView& view) const {
   if (is_behind() && !rewinding_) {
     draw_bottom_bar(view.panels,
                     fmt::format("replaying {} of {}", timeline_->position(), timeline_->inputs().frames()));

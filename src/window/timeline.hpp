@@ -19,7 +19,7 @@ class Timeline {
 
   struct Bookmark {
     InputTrack inputs;
-    Journal journal;
+    AnswerJournal journal;
     // A short cut, for as long as the console that made it lives.
     Keyframe keyframe;
     int64_t console_number = 0;

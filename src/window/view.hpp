@@ -8,26 +8,26 @@
 namespace hop8 {
 
 // Drawn at the window's own resolution, so that a line does not hide the pixels that it runs along.
-struct Mark {
+struct OverlayMark {
   enum Shape : uint8_t { kLine, kBox, kTint };
 
   Shape shape;
   uint8_t colour;
   float x0, y0, x1, y1;  // in console pixels, from the screen's corner; 128 is the far edge
 
-  bool operator==(const Mark&) const = default;
+  bool operator==(const OverlayMark&) const = default;
 };
 
-struct View {
+struct WindowView {
   // In `panels`, beside the palette's colours.
   static constexpr uint8_t kClear = 32, kShade = 33;
 
   Picture picture{};
-  std::vector<Mark> marks;
+  std::vector<OverlayMark> marks;
   Picture panels;
 
-  View() { panels.fill(kClear); }
-  bool operator==(const View&) const = default;
+  WindowView() { panels.fill(kClear); }
+  bool operator==(const WindowView&) const = default;
 };
 
 }  // namespace hop8

@@ -47,7 +47,7 @@ class SessionRig {
 
   int walked() { return session().view().picture[0]; }
   int version() { return session().view().picture[1]; }
-  bool is_covered() { return session().view().panels[64 * kScreenSize] == View::kShade; }
+  bool is_covered() { return session().view().panels[64 * kScreenSize] == WindowView::kShade; }
 
   Scratch scratch;
   PlayOptions options;
@@ -198,14 +198,15 @@ TEST_CASE("the overlay marks tiles, bodies and contacts where the map was drawn,
     function _draw() cls(1) camera(10,-5) map() camera() end)");
   rig.tick(3);
   rig.session().act(Action::kFreeze);
-  const View plain = rig.session().view();
+  const WindowView plain = rig.session().view();
   rig.session().act(Action::kOverlay);
   rig.tick(1);
-  const View view = rig.session().view();
+  const WindowView view = rig.session().view();
   CHECK((view.picture == plain.picture));
-  CHECK(view.panels[0] == View::kShade);
-  for (const Mark& mark : {Mark{Mark::kTint, 8, 14, 37, 22, 45}, Mark{Mark::kBox, 11, 14, 29, 22, 37},
-                           Mark{Mark::kBox, 7, 14, 36, 22, 37}}) {
+  CHECK(view.panels[0] == WindowView::kShade);
+  for (const OverlayMark& mark : {OverlayMark{OverlayMark::kTint, 8, 14, 37, 22, 45},
+                                  OverlayMark{OverlayMark::kBox, 11, 14, 29, 22, 37},
+                                  OverlayMark{OverlayMark::kBox, 7, 14, 36, 22, 37}}) {
     CHECK(std::ranges::count(view.marks, mark) == 1);
   }
 }

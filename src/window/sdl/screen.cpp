@@ -24,8 +24,8 @@ Thing* made_by_sdl(const Sdl& sdl, Thing* thing) {
 }
 
 uint32_t argb_of(uint8_t colour) {
-  if (colour == View::kClear) return 0;
-  return colour == View::kShade ? 0xd8000000 : 0xff000000 | kPalette[colour];
+  if (colour == WindowView::kClear) return 0;
+  return colour == WindowView::kShade ? 0xd8000000 : 0xff000000 | kPalette[colour];
 }
 
 }  // namespace
@@ -50,7 +50,7 @@ Screen::Screen(const Sdl& sdl, const std::string& title, int scale, bool fullscr
   sdl.SetRenderDrawBlendMode(renderer_.get(), SDL_BLENDMODE_BLEND);
 }
 
-void Screen::show(View view) {
+void Screen::show(WindowView view) {
   if (shown_ == view) return;
   const SDL_Rect area = picture_area();
   sdl_.RenderSetClipRect(renderer_.get(), nullptr);
@@ -58,8 +58,8 @@ void Screen::show(View view) {
   sdl_.RenderClear(renderer_.get());
   sdl_.RenderSetClipRect(renderer_.get(), &area);
   draw_layer(picture_, view.picture, area);
-  for (const Mark& mark : view.marks) draw_mark(mark, area);
-  if (std::ranges::count(view.panels, View::kClear) < std::ssize(view.panels)) {
+  for (const OverlayMark& mark : view.marks) draw_mark(mark, area);
+  if (std::ranges::count(view.panels, WindowView::kClear) < std::ssize(view.panels)) {
     draw_layer(panels_, view.panels, area);
   }
   sdl_.RenderPresent(renderer_.get());
@@ -73,7 +73,7 @@ void Screen::draw_layer(SDL_Texture* texture, const Picture& picture, const SDL_
   sdl_.RenderCopy(renderer_.get(), texture, nullptr, &area);
 }
 
-void Screen::draw_mark(const Mark& mark, const SDL_Rect& area) {
+void Screen::draw_mark(const OverlayMark& mark, const SDL_Rect& area) {
   const auto along = [&](float pixels) {
     return static_cast<int>(std::lround(pixels * area.w / kScreenSize));
   };
@@ -81,15 +81,16 @@ void Screen::draw_mark(const Mark& mark, const SDL_Rect& area) {
   const int x1 = area.x + along(mark.x1), y1 = area.y + along(mark.y1);
   const SDL_Rect box{x0, y0, std::max(1, x1 - x0), std::max(1, y1 - y0)};
   const uint32_t rgb = kPalette[mark.colour];
-  sdl_.SetRenderDrawColor(renderer_.get(), rgb >> 16, rgb >> 8, rgb, mark.shape == Mark::kTint ? 80 : 255);
+  sdl_.SetRenderDrawColor(renderer_.get(), rgb >> 16, rgb >> 8, rgb,
+                          mark.shape == OverlayMark::kTint ? 80 : 255);
   switch (mark.shape) {
-    case Mark::kLine:
+    case OverlayMark::kLine:
       sdl_.RenderDrawLine(renderer_.get(), x0, y0, x1, y1);
       break;
-    case Mark::kBox:
+    case OverlayMark::kBox:
       sdl_.RenderDrawRect(renderer_.get(), &box);
       break;
-    case Mark::kTint:
+    case OverlayMark::kTint:
       sdl_.RenderFillRect(renderer_.get(), &box);
       break;
   }

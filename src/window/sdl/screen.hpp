@@ -16,7 +16,7 @@ class Screen {
   Screen(const Sdl& sdl, const std::string& title, int scale, bool fullscreen);
 
   // Does nothing if the window already shows this view.
-  void show(View view);
+  void show(WindowView view);
   // After a resize or an exposure.
   void invalidate() { shown_.reset(); }
 
@@ -34,13 +34,13 @@ class Screen {
   SDL_Rect picture_area() const;
   float density() const;
   void draw_layer(SDL_Texture* texture, const Picture& picture, const SDL_Rect& area);
-  void draw_mark(const Mark& mark, const SDL_Rect& area);
+  void draw_mark(const OverlayMark& mark, const SDL_Rect& area);
 
   const Sdl& sdl_;
   std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window_;
   std::unique_ptr<SDL_Renderer, decltype(&SDL_DestroyRenderer)> renderer_;
   SDL_Texture *picture_ = nullptr, *panels_ = nullptr;  // the renderer owns them
-  std::optional<View> shown_;
+  std::optional<WindowView> shown_;
   std::string title_;
   bool pointer_locked_ = false;
 };

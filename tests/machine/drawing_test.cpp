@@ -28,17 +28,17 @@ TEST_CASE("a line goes on from the last end, unless that was forgotten") {
 TEST_CASE("rounded rectangles") {
   struct Row {
     int width, height, radius;
-    Fill fill;
+    ShapeFill fill;
     std::string art;
   };
   const auto row = GENERATE(values<Row>({
-      {4, 3, 0, Fill::kOutline, "6666... 6..6... 6666... ....... ....... ......."},
-      {5, 4, 1, Fill::kOutline, ".666... 6...6.. 6...6.. .666... ....... ......."},
-      {7, 6, 2, Fill::kOutline, "..666.. .6...6. 6.....6 6.....6 .6...6. ..666.."},
-      {7, 6, 2, Fill::kInside, "..666.. .66666. 6666666 6666666 .66666. ..666.."},
-      {5, 5, 99, Fill::kInside, "..6.... .666... 66666.. .666... ..6.... ......."},
-      {3, 3, 1, Fill::kOutside, "6.66666 ...6666 6.66666 6666666 6666666 6666666"},
-      {0, 5, 1, Fill::kInside, "....... ....... ....... ....... ....... ......."},
+      {4, 3, 0, ShapeFill::kOutline, "6666... 6..6... 6666... ....... ....... ......."},
+      {5, 4, 1, ShapeFill::kOutline, ".666... 6...6.. 6...6.. .666... ....... ......."},
+      {7, 6, 2, ShapeFill::kOutline, "..666.. .6...6. 6.....6 6.....6 .6...6. ..666.."},
+      {7, 6, 2, ShapeFill::kInside, "..666.. .66666. 6666666 6666666 .66666. ..666.."},
+      {5, 5, 99, ShapeFill::kInside, "..6.... .666... 66666.. .666... ..6.... ......."},
+      {3, 3, 1, ShapeFill::kOutside, "6.66666 ...6666 6.66666 6666666 6666666 6666666"},
+      {0, 5, 1, ShapeFill::kInside, "....... ....... ....... ....... ....... ......."},
   }));
   const auto machine = fresh_machine();
   draw_rounded_rectangle(machine->memory, 0, 0, row.width, row.height, row.radius, row.fill);
@@ -48,7 +48,7 @@ TEST_CASE("rounded rectangles") {
 TEST_CASE("a half in the radius widens a circle by one, when asked") {
   const auto machine = fresh_machine();
   machine->memory.poke(address::kFeatures, feature::kEvenCircles);
-  draw_circle(machine->memory, 1, 1, Fixed::from_double(1.5), Fill::kOutline);
+  draw_circle(machine->memory, 1, 1, Fixed::from_double(1.5), ShapeFill::kOutline);
   CHECK(screen_art(machine->memory, 0, 0, 5, 4) == ".66.. 6..6. 6..6. .66..");
 }
 
@@ -98,9 +98,9 @@ TEST_CASE("the largest arguments cost no more than a few screens") {
   memory.poke(address::kFeatures, feature::kDrawTileZero);
   constexpr int kLow = -32768, kHigh = 32767;
   for (const int cycles :
-       {draw_circle(memory, 0, 0, Fixed::from_int(kHigh), Fill::kInside),
-        draw_oval(memory, kLow, kLow, kHigh, kHigh, Fill::kInside),
-        draw_rounded_rectangle(memory, -9999, -9999, kHigh, kHigh, kHigh, Fill::kInside),
+       {draw_circle(memory, 0, 0, Fixed::from_int(kHigh), ShapeFill::kInside),
+        draw_oval(memory, kLow, kLow, kHigh, kHigh, ShapeFill::kInside),
+        draw_rounded_rectangle(memory, -9999, -9999, kHigh, kHigh, kHigh, ShapeFill::kInside),
         draw_line(memory, kLow, kLow, kHigh, kHigh), draw_map(memory, {0, 0, -999, -999, kHigh, kHigh}),
         draw_sprite(memory, {0, 0, 0, 8 * kHigh, 8 * kHigh}),
         draw_stretched(memory, {0, 128, -9999, kHigh}, {0, 128, -9999, kHigh}),

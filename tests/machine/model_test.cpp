@@ -23,7 +23,9 @@ class RandomScene {
   int any_number() { return one_in(4) ? (one_in(2) ? 32767 : -32768) : between(-32768, 32767); }
   int coordinate() { return one_in(30) ? any_number() : between(-40, 170); }
   int size(int usual) { return one_in(30) ? any_number() : between(-2, one_in(3) ? 16 * usual : 2 * usual); }
-  Fill fill() { return one_in(8) ? Fill::kOutside : one_in(2) ? Fill::kInside : Fill::kOutline; }
+  ShapeFill fill() {
+    return one_in(8) ? ShapeFill::kOutside : one_in(2) ? ShapeFill::kInside : ShapeFill::kOutline;
+  }
 
   const Memory& next_registers() {
     start_ = base_;
@@ -107,7 +109,7 @@ TEST_CASE("rectangles and ovals match the model") {
     const int x0 = scene.coordinate(), y0 = scene.coordinate();
     const int x1 = scene.one_in(3) ? x0 / 2 + scene.between(0, 9) : scene.coordinate();
     const int y1 = scene.one_in(3) ? y0 ^ scene.between(0, 7) : scene.coordinate();
-    const Fill fill = scene.fill();
+    const ShapeFill fill = scene.fill();
     scene.expect([&](Memory& memory) { slow_model::rectangle(memory, x0, y0, x1, y1, fill); });
     scene.check([&](Memory& memory) { return draw_rectangle(memory, x0, y0, x1, y1, fill); });
     scene.expect([&](Memory& memory) { slow_model::oval(memory, x0, y0, x1, y1, fill); });
@@ -156,7 +158,7 @@ TEST_CASE("circles of any size match the model") {
     const int reach = radius > 64 ? std::min(radius, 32000) : 0, part = scene.between(0, 2);
     const int x = scene.between(-20, 150) - reach * std::array{0, 100, 71}[part] / 100;
     const int y = scene.between(-20, 150) + reach * std::array{100, 0, 70}[part] / 100;
-    const Fill fill = scene.fill();
+    const ShapeFill fill = scene.fill();
     CAPTURE(x, y, radius);
     scene.expect([&](Memory& memory) { slow_model::circle(memory, x, y, radius, fill); });
     scene.check([&](Memory& memory) { return draw_circle(memory, x, y, Fixed::from_int(radius), fill); });

@@ -61,26 +61,26 @@ void walk_line(int x0, int y0, int x1, int y1, const std::function<void(int, int
 // Collects a shape's pixels, so that its outside can be drawn too.
 class Figure {
  public:
-  Figure(Memory& memory, Fill fill)
+  Figure(Memory& memory, ShapeFill fill)
       : memory_(memory), fill_(fill), x_(camera_x(memory)), y_(camera_y(memory)) {}
 
   // Two points of the outline on one row.
   void add(int left, int right, int y) {
     if (y < y_ || y >= y_ + 128) return;
     for (int x = std::max(left, x_); x <= std::min(right, x_ + 127); ++x) {
-      if (fill_ != Fill::kOutline || x == left || x == right) covered_[(y - y_) * 128 + x - x_] = 1;
+      if (fill_ != ShapeFill::kOutline || x == left || x == right) covered_[(y - y_) * 128 + x - x_] = 1;
     }
   }
 
   void draw() {
     for (int at = 0; at < 128 * 128; ++at) {
-      if (covered_[at] != (fill_ == Fill::kOutside)) pixel(memory_, x_ + at % 128, y_ + at / 128);
+      if (covered_[at] != (fill_ == ShapeFill::kOutside)) pixel(memory_, x_ + at % 128, y_ + at / 128);
     }
   }
 
  private:
   Memory& memory_;
-  Fill fill_;
+  ShapeFill fill_;
   int x_, y_;
   uint8_t covered_[128 * 128] = {};
 };
@@ -123,7 +123,7 @@ void line(Memory& memory, int x0, int y0, int x1, int y1) {
   walk_line(x0, y0, x1, y1, [&](int x, int y, int) { pixel(memory, x, y); });
 }
 
-void rectangle(Memory& memory, int x0, int y0, int x1, int y1, Fill fill) {
+void rectangle(Memory& memory, int x0, int y0, int x1, int y1, ShapeFill fill) {
   const int left = std::min(x0, x1), right = std::max(x0, x1);
   Figure figure(memory, fill);
   for (int y = std::min(y0, y1); y <= std::max(y0, y1); ++y) figure.add(left, right, y);
@@ -134,7 +134,7 @@ void rectangle(Memory& memory, int x0, int y0, int x1, int y1, Fill fill) {
   figure.draw();
 }
 
-void circle(Memory& memory, int x, int y, int radius, Fill fill) {
+void circle(Memory& memory, int x, int y, int radius, ShapeFill fill) {
   Figure figure(memory, fill);
   for (int u = radius, v = 0, error = 1 - radius; u >= v;) {
     for (const int sign : {-1, 1}) {
@@ -147,11 +147,11 @@ void circle(Memory& memory, int x, int y, int radius, Fill fill) {
   figure.draw();
 }
 
-void oval(Memory& memory, int x0, int y0, int x1, int y1, Fill fill) {
+void oval(Memory& memory, int x0, int y0, int x1, int y1, ShapeFill fill) {
   if (x0 > x1) std::swap(x0, x1);
   if (y0 > y1) std::swap(y0, y1);
   if (x1 - x0 < 2 || y1 - y0 < 2)
-    return rectangle(memory, x0, y0, x1, y1, fill == Fill::kOutside ? fill : Fill::kInside);
+    return rectangle(memory, x0, y0, x1, y1, fill == ShapeFill::kOutside ? fill : ShapeFill::kInside);
   Figure figure(memory, fill);
   const int64_t a = (x1 - x0) / 2, b = (y1 - y0) / 2;
   const int64_t bias_a = a * a / 4 + (a & 1), bias_b = b * b / 4 + (b & 1);

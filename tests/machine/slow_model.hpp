@@ -8,9 +8,9 @@ namespace hop8::slow_model {
 
 void pixel(Memory& memory, int x, int y);
 void line(Memory& memory, int x0, int y0, int x1, int y1);
-void rectangle(Memory& memory, int x0, int y0, int x1, int y1, Fill fill);
-void circle(Memory& memory, int x, int y, int radius, Fill fill);
-void oval(Memory& memory, int x0, int y0, int x1, int y1, Fill fill);
+void rectangle(Memory& memory, int x0, int y0, int x1, int y1, ShapeFill fill);
+void circle(Memory& memory, int x, int y, int radius, ShapeFill fill);
+void oval(Memory& memory, int x0, int y0, int x1, int y1, ShapeFill fill);
 
 void sprite(Memory& memory, const SpriteBlock& block);
 void stretched(Memory& memory, const Stretch& across, const Stretch& down);

@@ -92,9 +92,9 @@ class OvalRows {
   int steps_ = 0;
 };
 
-template <Fill kFill, typename Rows>
+template <ShapeFill kFill, typename Rows>
 int draw_inset_rows(const Canvas& canvas, const Ink& ink, const PixelArea box, const Rows& rows) {
-  constexpr bool kOutside = kFill == Fill::kOutside;
+  constexpr bool kOutside = kFill == ShapeFill::kOutside;
   const PixelArea area = canvas.clip.within(kOutside ? PixelArea{0, box.top, kScreenSize, box.bottom} : box);
   int pixels = kOutside ? fill_around(canvas, ink, {0, box.top, kScreenSize, box.bottom}) : 0;
   if (area.empty()) return pixels / kPixelsFilledPerCycle;
@@ -110,7 +110,7 @@ int draw_inset_rows(const Canvas& canvas, const Ink& ink, const PixelArea box, c
     RowSpan span{left, right, 0, 0};
     if constexpr (kOutside)
       span = {static_cast<uint8_t>(area.left), static_cast<uint8_t>(area.right), left, right};
-    if constexpr (kFill == Fill::kOutline)
+    if constexpr (kFill == ShapeFill::kOutline)
       std::tie(span.gap_left, span.gap_right) = inset_row(rows.inner(depth) + 1);
     const auto put = [&](int y) {
       if (y < area.top || y >= area.bottom) return;
@@ -120,15 +120,16 @@ int draw_inset_rows(const Canvas& canvas, const Ink& ink, const PixelArea box, c
     put(box.top + depth);
     if (2 * depth + 1 < box.height()) put(box.bottom - 1 - depth);
   }
-  fill_spans(canvas, ink, area, spans.data(), kFill != Fill::kInside);
-  return kFill == Fill::kOutline ? pixels : pixels / kPixelsFilledPerCycle;
+  fill_spans(canvas, ink, area, spans.data(), kFill != ShapeFill::kInside);
+  return kFill == ShapeFill::kOutline ? pixels : pixels / kPixelsFilledPerCycle;
 }
 
 template <typename Rows>
-int draw_inset_rows(const Canvas& canvas, const Ink& ink, const PixelArea& box, const Rows& rows, Fill fill) {
-  if (fill == Fill::kInside) return draw_inset_rows<Fill::kInside>(canvas, ink, box, rows);
-  if (fill == Fill::kOutline) return draw_inset_rows<Fill::kOutline>(canvas, ink, box, rows);
-  return draw_inset_rows<Fill::kOutside>(canvas, ink, box, rows);
+int draw_inset_rows(const Canvas& canvas, const Ink& ink, const PixelArea& box, const Rows& rows,
+                    ShapeFill fill) {
+  if (fill == ShapeFill::kInside) return draw_inset_rows<ShapeFill::kInside>(canvas, ink, box, rows);
+  if (fill == ShapeFill::kOutline) return draw_inset_rows<ShapeFill::kOutline>(canvas, ink, box, rows);
+  return draw_inset_rows<ShapeFill::kOutside>(canvas, ink, box, rows);
 }
 
 PixelArea on_screen(const Canvas& canvas, int x, int y, int width, int height) {
@@ -137,11 +138,11 @@ PixelArea on_screen(const Canvas& canvas, int x, int y, int width, int height) {
   return {x, y, x + width, y + height};
 }
 
-bool is_out_of_sight(const Canvas& canvas, const PixelArea& box, Fill fill) {
-  return fill == Fill::kOutside ? canvas.clip.empty() : box.within(canvas.clip).empty();
+bool is_out_of_sight(const Canvas& canvas, const PixelArea& box, ShapeFill fill) {
+  return fill == ShapeFill::kOutside ? canvas.clip.empty() : box.within(canvas.clip).empty();
 }
 
-int draw_cornered_box(Memory& memory, int x, int y, int width, int height, int radius, Fill fill) {
+int draw_cornered_box(Memory& memory, int x, int y, int width, int height, int radius, ShapeFill fill) {
   const Canvas canvas(memory);
   const PixelArea box = on_screen(canvas, x, y, width, height);
   if (is_out_of_sight(canvas, box, fill)) return 0;
@@ -154,10 +155,10 @@ int draw_cornered_box(Memory& memory, int x, int y, int width, int height, int r
 
 }  // namespace
 
-int draw_circle(Memory& memory, int x, int y, Fixed radius, Fill fill) {
+int draw_circle(Memory& memory, int x, int y, Fixed radius, ShapeFill fill) {
   const int whole = radius.floor();
   if (whole < 0) {
-    if (fill != Fill::kOutside) return 0;
+    if (fill != ShapeFill::kOutside) return 0;
     return fill_around(Canvas(memory), Ink::pen(memory), {}) / kPixelsFilledPerCycle;
   }
   const bool even = (memory.bytes[address::kFeatures] & feature::kEvenCircles) && radius.fraction() >= 0x8000;
@@ -165,22 +166,23 @@ int draw_circle(Memory& memory, int x, int y, Fixed radius, Fill fill) {
   return draw_cornered_box(memory, x - whole, y - whole, size, size, whole, fill);
 }
 
-int draw_rounded_rectangle(Memory& memory, int x, int y, int width, int height, int radius, Fill fill) {
+int draw_rounded_rectangle(Memory& memory, int x, int y, int width, int height, int radius, ShapeFill fill) {
   if (width <= 0 || height <= 0) return 0;
   radius = std::clamp(radius, 0, std::min(width, height) / 2);
   return draw_cornered_box(memory, x, y, width, height, radius == 0 ? 0 : radius + 1, fill);
 }
 
-int draw_oval(Memory& memory, int x0, int y0, int x1, int y1, Fill fill) {
+int draw_oval(Memory& memory, int x0, int y0, int x1, int y1, ShapeFill fill) {
   const int width = std::abs(x1 - x0) + 1, height = std::abs(y1 - y0) + 1;
   if (width < 3 || height < 3) {
-    return draw_rectangle(memory, x0, y0, x1, y1, fill == Fill::kOutline ? Fill::kInside : fill);
+    return draw_rectangle(memory, x0, y0, x1, y1, fill == ShapeFill::kOutline ? ShapeFill::kInside : fill);
   }
   const Canvas canvas(memory);
   const PixelArea box = on_screen(canvas, std::min(x0, x1), std::min(y0, y1), width, height);
   if (is_out_of_sight(canvas, box, fill)) return 0;
   const OvalRows rows(box, canvas.clip);
-  return rows.steps() / kPixelsFilledPerCycle + draw_inset_rows(canvas, Ink::pen(memory), box, rows, fill);
+  // An oval that fits the screen takes fewer steps than this; the rest must not be free.
+  return std::max(rows.steps() - kScreenSize, 0) + draw_inset_rows(canvas, Ink::pen(memory), box, rows, fill);
 }
 
 }  // namespace hop8

@@ -62,12 +62,12 @@ int draw_line_to(Memory& memory, int x, int y) {
 
 void forget_line_end(Memory& memory) { memory.bytes[address::kLineEndMissing] = 1; }
 
-int draw_rectangle(Memory& memory, int x0, int y0, int x1, int y1, Fill fill) {
+int draw_rectangle(Memory& memory, int x0, int y0, int x1, int y1, ShapeFill fill) {
   const Canvas canvas(memory);
   const Ink ink = Ink::pen(memory);
   const PixelArea area = area_between(canvas, x0, y0, x1, y1);
-  if (fill == Fill::kInside) return fill_area(canvas, ink, area) / kPixelsFilledPerCycle;
-  return (fill == Fill::kOutline ? fill_edges(canvas, ink, area) : fill_around(canvas, ink, area)) /
+  if (fill == ShapeFill::kInside) return fill_area(canvas, ink, area) / kPixelsFilledPerCycle;
+  return (fill == ShapeFill::kOutline ? fill_edges(canvas, ink, area) : fill_around(canvas, ink, area)) /
          kPixelsFilledPerCycle;
 }
 

@@ -7,7 +7,7 @@
 
 namespace hop8 {
 
-enum class Fill : uint8_t { kOutline, kInside, kOutside };
+enum class ShapeFill : uint8_t { kOutline, kInside, kOutside };
 
 constexpr int kPixelsFilledPerCycle = 8;
 
@@ -33,9 +33,9 @@ int draw_line_to(Memory& memory, int x, int y);
 void forget_line_end(Memory& memory);
 
 // Corners are inclusive and come in any order.
-int draw_rectangle(Memory& memory, int x0, int y0, int x1, int y1, Fill fill);
-int draw_oval(Memory& memory, int x0, int y0, int x1, int y1, Fill fill);
-int draw_circle(Memory& memory, int x, int y, Fixed radius, Fill fill);
-int draw_rounded_rectangle(Memory& memory, int x, int y, int width, int height, int radius, Fill fill);
+int draw_rectangle(Memory& memory, int x0, int y0, int x1, int y1, ShapeFill fill);
+int draw_oval(Memory& memory, int x0, int y0, int x1, int y1, ShapeFill fill);
+int draw_circle(Memory& memory, int x, int y, Fixed radius, ShapeFill fill);
+int draw_rounded_rectangle(Memory& memory, int x, int y, int width, int height, int radius, ShapeFill fill);
 
 }  // namespace hop8

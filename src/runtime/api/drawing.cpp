@@ -8,9 +8,10 @@ namespace hop8 {
 namespace {
 
 // Takes the optional colour argument, and says how the shape is then filled.
-[[gnu::always_inline]] inline Fill take_colour(Call call, int index, Fill fill = Fill::kOutline) {
+[[gnu::always_inline]] inline ShapeFill take_colour(Call call, int index,
+                                                    ShapeFill fill = ShapeFill::kOutline) {
   const bool inverted = call.count() >= index && set_pen(call.memory(), call.number(index));
-  return inverted && fill == Fill::kInside ? Fill::kOutside : fill;
+  return inverted && fill == ShapeFill::kInside ? ShapeFill::kOutside : fill;
 }
 
 int spend_drawing(Call call, int cycles) {
@@ -41,23 +42,23 @@ int api_line(Call call) {
   return spend_drawing(call, draw_line(call.memory(), x, y, call.integer(3), call.integer(4)));
 }
 
-template <auto kDraw, Fill kFill>
+template <auto kDraw, ShapeFill kFill>
 int api_boxed_shape(Call call) {
-  const Fill fill = take_colour(call, 5, kFill);
+  const ShapeFill fill = take_colour(call, 5, kFill);
   return spend_drawing(
       call, kDraw(call.memory(), call.integer(1), call.integer(2), call.integer(3), call.integer(4), fill));
 }
 
-template <Fill kFill>
+template <ShapeFill kFill>
 int api_circle(Call call) {
-  const Fill fill = take_colour(call, 4, kFill);
+  const ShapeFill fill = take_colour(call, 4, kFill);
   return spend_drawing(call, draw_circle(call.memory(), call.integer(1), call.integer(2),
                                          call.number(3, Fixed::from_int(4)), fill));
 }
 
-template <Fill kFill>
+template <ShapeFill kFill>
 int api_rounded_rectangle(Call call) {
-  const Fill fill = take_colour(call, 6, kFill);
+  const ShapeFill fill = take_colour(call, 6, kFill);
   return spend_drawing(call, draw_rounded_rectangle(call.memory(), call.integer(1), call.integer(2),
                                                     call.integer(3), call.integer(4), call.integer(5), fill));
 }
@@ -175,23 +176,23 @@ constexpr ApiFunction kDrawingFunctions[] = {
      "Draws a line. With one point it goes on from the end of the last line; with none it forgets that end.",
      bind<api_line>},
     {"rect", "x0, y0, x1, y1, [colour]", "Draws a rectangle's outline, both corners included.",
-     bind<api_boxed_shape<draw_rectangle, Fill::kOutline>>},
+     bind<api_boxed_shape<draw_rectangle, ShapeFill::kOutline>>},
     {"rectfill", "x0, y0, x1, y1, [colour]", "Fills a rectangle, both corners included.",
-     bind<api_boxed_shape<draw_rectangle, Fill::kInside>>},
+     bind<api_boxed_shape<draw_rectangle, ShapeFill::kInside>>},
     {"rrect", "x, y, w, h, [radius], [colour]", "Draws the outline of a w by h rectangle with round corners.",
-     bind<api_rounded_rectangle<Fill::kOutline>>},
+     bind<api_rounded_rectangle<ShapeFill::kOutline>>},
     {"rrectfill", "x, y, w, h, [radius], [colour]", "Fills a w by h rectangle with round corners.",
-     bind<api_rounded_rectangle<Fill::kInside>>},
+     bind<api_rounded_rectangle<ShapeFill::kInside>>},
     {"circ", "x, y, [radius], [colour]", "Draws a circle's outline. The radius is 4 unless given.",
-     bind<api_circle<Fill::kOutline>>},
+     bind<api_circle<ShapeFill::kOutline>>},
     {"circfill", "x, y, [radius], [colour]",
      "Fills a circle. After poke(0x5f34, 2), any fill whose colour has the bits 0x1800 paints the outside "
      "instead.",
-     bind<api_circle<Fill::kInside>>},
+     bind<api_circle<ShapeFill::kInside>>},
     {"oval", "x0, y0, x1, y1, [colour]", "Draws the outline of the oval that fits a rectangle.",
-     bind<api_boxed_shape<draw_oval, Fill::kOutline>>},
+     bind<api_boxed_shape<draw_oval, ShapeFill::kOutline>>},
     {"ovalfill", "x0, y0, x1, y1, [colour]", "Fills the oval that fits a rectangle.",
-     bind<api_boxed_shape<draw_oval, Fill::kInside>>},
+     bind<api_boxed_shape<draw_oval, ShapeFill::kInside>>},
     {"spr", "n, x, y, [w], [h], [flip_x], [flip_y]",
      "Draws sprite n, or a block of w by h sprites that starts there.", bind<api_spr>},
     {"sspr", "sx, sy, sw, sh, x, y, [w], [h], [flip_x], [flip_y]",

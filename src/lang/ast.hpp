@@ -160,7 +160,7 @@ struct Function {
 // A cart with its guests. Every expression is made after those inside it.
 struct Tree {
   Dialect dialect = Dialect::kConsole;
-  bool (*is_api_name)(std::string_view) = nullptr;
+  bool (*is_api_name)(std::string_view) = [](std::string_view) { return true; };
   std::deque<TokenList> tokens;
   std::deque<Expression> expressions;
   std::deque<std::vector<Expression*>> lists;

@@ -18,13 +18,13 @@ struct Facts {
   uint8_t kinds = kAnything;  // 0: no value gets here
   // These three hold where the value is a number. A value that has not been wrapped yet may lie
   // outside the console's range.
-  int8_t fraction_bits = 16;
+  uint8_t fraction_bits = 16;
   double low = kLeastNumber;
   double high = kGreatestNumber;
 
   static Facts of(uint8_t kinds) { return {kinds}; }
   static Facts number(double low, double high, int fraction_bits) {
-    return {kNumber, static_cast<int8_t>(fraction_bits), low, high};
+    return {kNumber, static_cast<uint8_t>(fraction_bits), low, high};
   }
   static Facts exactly(Fixed value);
 

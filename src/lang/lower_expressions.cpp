@@ -170,7 +170,7 @@ Operand Lowering::extend(const Expression& expression, Operand left) {
       break;
   }
   Operand right = lower_after({&left, 1}, *expression.right, Use::kValue, true);
-  if (expression.kind == Kind::kIndex) return index(std::move(left), std::move(right), expression);
+  if (expression.kind == Kind::kIndex) return index(std::move(left), right, expression);
   const bool may_call =
       tree_.has_metatables && left.facts.may_be(Facts::kOther) && right.facts.may_be(Facts::kOther);
   Operand result = infix(std::move(left), joined(inline_mark(expression.line), expression.text),
@@ -193,7 +193,8 @@ Operand Lowering::variable(const Expression& expression) {
   return result;
 }
 
-Operand Lowering::index(Operand object, Operand key, const Expression& expression, bool precedes_effect) {
+Operand Lowering::index(Operand object, const Operand& key, const Expression& expression,
+                        bool precedes_effect) {
   const Timing timing =
       std::max({object.timing, key.timing, tree_.has_metatables ? Timing::kEffect : Timing::kRead});
   // Lua would read an upvalue only after the key, or after the value that is assigned.

@@ -192,7 +192,7 @@ void Lowering::assignment(const Statement& statement) {
   });
   for (const Expression* target : statement.targets) {
     if (target->kind == Expression::Kind::kIndex) {
-      targets.push_back(index(std::move(operands[used]), std::move(operands[used + 1]), *target, has_effect));
+      targets.push_back(index(std::move(operands[used]), operands[used + 1], *target, has_effect));
       used += 2;
     } else {
       targets.push_back(variable(*target));
@@ -212,16 +212,16 @@ void Lowering::compound_assignment(const Statement& statement) {
   Operand key = lower_after({&object, 1}, *target.right, Use::kValue, false);
   const Expression& operand =
       operation.kind == Expression::Kind::kConcat ? *operation.list[1] : *operation.right;
-  const bool key_has_call = target.right->has_call;
-  for (Operand* part : {&object, &key}) {
-    const bool is_undisturbed_variable = part->origin->kind == Expression::Kind::kVariable &&
-                                         part->origin->variable->is_promoted && !operand.has_call &&
-                                         !key_has_call && !tree_.has_metatables;
-    if (is_undisturbed_variable) continue;
-    const bool is_steady = part->timing == Timing::kFixed &&
-                           (part->is_register || part->origin->kind == Expression::Kind::kString);
-    if (!is_steady) own(*part);
-  }
+  // The table and the key are written twice, so each must be free to repeat and give the same value.
+  const bool is_quiet = !operand.has_call && !target.right->has_call && !tree_.has_metatables;
+  const auto keep_steady = [&](Operand& part, const Expression& source) {
+    const bool is_upvalue = source.kind == Expression::Kind::kVariable && source.variable->is_promoted;
+    const bool is_fixed =
+        part.timing == Timing::kFixed && (part.is_register || source.kind == Expression::Kind::kString);
+    if (!is_fixed && !(is_upvalue && is_quiet)) own(part);
+  };
+  keep_steady(object, *target.left);
+  keep_steady(key, *target.right);
   std::array<Operand, 2> operands = {index(object, key, target)};
   const Operand place = operands[0];
   if (operation.kind == Expression::Kind::kConcat) {
@@ -234,7 +234,7 @@ void Lowering::compound_assignment(const Statement& statement) {
 }
 
 // `value` may be unwrapped. A register is checked in place, which saves a move.
-void Lowering::assign(Operand target, Operand value) {
+void Lowering::assign(const Operand& target, Operand value) {
   value = target.is_register && !is_compact() ? rounded(std::move(value)) : wrapped(std::move(value));
   emit(line_mark(frame_.statement_line), ";", target.text, "=", value.text, " ");
   if (!value.facts.is_wrapped())

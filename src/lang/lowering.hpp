@@ -106,7 +106,8 @@ class Lowering {
   Operand leaf(const Expression& expression);
   Operand extend(const Expression& expression, Operand left);
   Operand variable(const Expression& expression);
-  Operand index(Operand object, Operand key, const Expression& expression, bool precedes_effect = false);
+  Operand index(Operand object, const Operand& key, const Expression& expression,
+                bool precedes_effect = false);
   Operand short_circuit(const Expression& expression, Operand left);
   Operand table(const Expression& expression);
   Operand concatenation(std::span<Operand> parts, const Expression& expression);
@@ -147,7 +148,7 @@ class Lowering {
   bool needs_spill(const Variable& variable) const;
   void assignment(const Statement& statement);
   void compound_assignment(const Statement& statement);
-  void assign(Operand target, Operand value);
+  void assign(const Operand& target, Operand value);
   void if_statement(const Statement& statement);
   struct Test {
     std::string before;     // statements, and an open `if` for each earlier conjunct

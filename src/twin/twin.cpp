@@ -29,7 +29,6 @@ void add_words(std::string_view text, Names& names) {
 class NameUse {
  public:
   explicit NameUse(const Source& source) {
-    tree_.is_api_name = [](std::string_view) { return false; };  // only the optimiser cares
     Parser(tree_).parse_cart(source);
     for (const Token& token : tree_.tokens.front().tokens) {
       if (token.kind == TokenKind::kName) mentioned_.emplace(token.text);
@@ -130,8 +129,9 @@ std::vector<std::string> paragraphs_for(const NameUse& cart) {
 std::string needed_code(const std::vector<std::string>& paragraphs, const NameUse& cart) {
   std::string code;
   Names used;
-  for (size_t index = paragraphs.size(); index-- > 0;) {
-    const std::string& paragraph = paragraphs[index];
+  for (auto each = paragraphs.rbegin(); each != paragraphs.rend();
+       ++each) {  // NOLINT(modernize-loop-convert): no std::views in clang 14
+    const std::string& paragraph = *each;
     const Source source = Source::whole(paragraph, "collision.lua");
     const TokenList list = tokenize(source, Dialect::kConsole);
     Names defined, named;

@@ -7,12 +7,15 @@
 #include "base/error.hpp"
 #include "base/p8scii.hpp"
 #include "cli/command.hpp"
+#include "runtime/watchdog.hpp"
 
 namespace hop8 {
 namespace {
 
 constexpr int kCartFailed = 1;
 constexpr int kWrongUsage = 2;
+// A host stops a long frame sooner, and more gently, wherever it gets the chance.
+constexpr double kWatchdogSeconds = 10;
 
 struct OptionAdder {
   CLI::App& app;
@@ -99,6 +102,7 @@ int run(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
   using namespace hop8;
+  enable_watchdog(kWatchdogSeconds);
   try {
     const int status = run({argv + 1, argv + argc});
     return std::fflush(stdout) == 0 && std::ferror(stdout) == 0

@@ -279,8 +279,9 @@ Operand Lowering::concatenation(std::span<Operand> parts, const Expression& expr
   Operand result{.facts = expression.facts,
                  .timing = tree_.has_metatables ? Timing::kEffect : Timing::kFixed};
   for (const Operand& part : parts) result.timing = std::max(result.timing, part.timing);
-  if (is_lua54() || std::none_of(parts.begin(), parts.end(),
-                                 [](const Operand& part) { return part.facts.may_be(Facts::kNumber); })) {
+  // The helper writes numbers the console's way, and calls __concat safely.
+  if (std::none_of(parts.begin(), parts.end(),
+                   [](const Operand& part) { return part.facts.may_be(Facts::kNumber | Facts::kOther); })) {
     for (Operand& part : parts)
       result.text.append(result.text.empty() ? "" : " .. ").append(part.take(precedence::kConcat + 1));
     result.level = precedence::kConcat;

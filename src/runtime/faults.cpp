@@ -50,7 +50,7 @@ Position take_position(std::string_view& message) {
 // What to add to one of Lua's own messages: the limit that it is about, or a way out.
 std::string advice_for(lua_State* thread, std::string_view message) {
   const Core& core = Core::of(thread);
-  if (message == "C stack overflow") {
+  if (message.ends_with("C stack overflow")) {
     return thread == core.lua ? " (the code is nested too deeply for Lua's limit of 200 levels)"
                               : " (the limit is 200 nested metamethods, coroutines and protected calls)";
   }

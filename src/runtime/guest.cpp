@@ -6,6 +6,7 @@
 #include "base/p8scii.hpp"
 #include "runtime/rounding.hpp"
 #include "runtime/value_text.hpp"
+#include "runtime/watchdog.hpp"
 
 namespace hop8 {
 namespace {
@@ -56,10 +57,12 @@ void push_evaluator(const Core& core, lua_State* thread, size_t index) {
 }
 
 // Gives up before any of the cart's own code runs, as it would in a metamethod, and on any error.
+// What it allocates stays in the heap, where stat(0) and the serial numbers of later tables show it.
 std::optional<Evaluation> evaluate_in_place(Core& core, size_t index) {
   const GuestClock clock(core);
   core.clock.grant(0);
   core.probe_ticks = 0;
+  const WatchedRun watched(core.lua);
   push_evaluator(core, core.lua, index);
   const int status = lua_pcall(core.lua, 1, 2, 0);
   core.probe_ticks = -1;
@@ -94,6 +97,7 @@ GuestResult resume_guest(Core& core, lua_State* thread, int argument_count) {
   int status = LUA_OK;
   {
     const GuestClock clock(core);
+    const WatchedRun watched(thread);
     status = lua_resume(thread, core.lua, argument_count, &result.value_count);
   }
   result.has_yielded = status == LUA_YIELD;

@@ -101,26 +101,44 @@ int range(Call call) {
 
 bool is_text_or_number(const lua::Slot& value) { return value.is_number() || value.type() == LUA_TSTRING; }
 
-// From the right, as Lua does, since a metamethod may take any pair.
+// Replaces a number with its text in the cart's dialect.
+void make_text(Call call, int index) {
+  if (call.core().program->code.is_lua54) lua_tolstring(call.lua(), index, nullptr);
+  call.text(index);
+}
+
+// From the right, as Lua does, since a metamethod may take any pair. Lua 5.4.4's own `..` loses its stack
+// if a metamethod makes that grow, so it is never left to call one.
 int concatenate_in_pairs(Call call) {
   lua_State* lua = call.lua();
   for (int right = call.count(); right > 2; --right) {
     const int left = right - 1;
     if (is_text_or_number(call.slot(left)) && is_text_or_number(call.slot(right))) {
-      call.text(left);
-      call.text(right);
+      make_text(call, left);
+      make_text(call, right);
+      lua_concat(lua, 2);
     } else if (push_metamethod(call, left, "__concat") || push_metamethod(call, right, "__concat")) {
-      lua_pop(lua, 1);
+      lua_insert(lua, left);
+      lua_callk(lua, 2, 1, 0,
+                [](lua_State* resumed, int, lua_KContext) { return bind<concatenate_in_pairs>(resumed); });
     } else {
       const int culprit = is_text_or_number(call.slot(left)) ? right : left;
       reject_operand(call, culprit, "concatenate", call.slot(1).payload.integer + culprit - 2);
     }
-    lua_concat(lua, 2);
   }
   return 1;
 }
 
+int concatenate_standard(Call call) {
+  for (int index = 2; index <= call.count(); ++index) {
+    if (!is_text_or_number(call.slot(index))) return concatenate_in_pairs(call);
+  }
+  lua_concat(call.lua(), call.count() - 1);
+  return 1;
+}
+
 int concatenate(Call call) {
+  if (call.core().program->code.is_lua54) return concatenate_standard(call);
   std::array<char, 256> text;
   size_t length = 0;
   const auto append = [&](std::string_view part) {

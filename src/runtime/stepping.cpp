@@ -10,6 +10,7 @@
 #include "runtime/guest.hpp"
 #include "runtime/rounding.hpp"
 #include "runtime/system_records.hpp"
+#include "runtime/watchdog.hpp"
 
 namespace hop8 {
 namespace {
@@ -51,6 +52,7 @@ Pause resume_cart(Core& core, int argument_count) {
   int status = LUA_OK;
   {
     const ProgramRounding rounding(*core.program);
+    const WatchedRun watched(progress.cart_thread);
     status = lua_resume(progress.cart_thread, core.lua, argument_count, &value_count);
   }
   core.heap_limit = SIZE_MAX;

@@ -22,6 +22,7 @@ const std::map<std::string_view, Rule>& grammar() {
   static const std::map<std::string_view, Rule> kRules = {
     {"sign", {99, {"+", "+", "+", "-", "-", "-", "*", "*", "*", "/", "/", "\\", "\\", "%", "%", "&", "&", "|", "^^",
                    "<<", ">>", ">>>", "<<>", ">><", "^"}}},
+    {"sum", {99, {"+", "-"}}},
     {"shift", {99, {"<<", ">>", ">>>"}}},
     {"order", {99, {"<", "<=", ">", ">=", "==", "~="}}},
     {"small", {99, {"1", "2", "2", "3", "4", "7", "8", "15", "16", "20", "31", "0.5", "1.5"}}},
@@ -38,7 +39,8 @@ const std::map<std::string_view, Rule>& grammar() {
       "(<number>\n<sign> <number>)", "(<number>) ^ 2", "flr(<numeric> / <numeric>)", "<unary>(<argument>)",
       "<unary>(<number>)", "<binary>(<argument>, <argument>)", "<binary>(<number>, <number>)",
       "mid(<argument>, <argument>, <argument>)", "(<test> and <number> or <number>)", "(bag[<number>] or <number>)",
-      "show(<number>)", "(show(<number>))", "<call>", "<call>", "rec:turn(<number>)", "<rare>", "<METATABLE>"}}},
+      "show(<number>)", "(show(<number>))", "<call>", "<call>", "rec:turn(<number>)", "swap()",
+      "(<number> * <number> <sum> <narrow> * <narrow> <sum> <number> / <narrow>)", "<rare>", "<METATABLE>"}}},
     {"call", {1, {"<CALLEE>(<CONSTANT>)", "<CALLEE>(<number>, <any>)"}}},
     {"rare", {3, {
       "#list", "#queue", "($0x4300)", "#(<text>)", "#{<number>, <number>}", "({<number>, <number>, x = <number>})[2]",
@@ -107,6 +109,8 @@ constexpr std::string_view kOpening = R"(function id(x) return x end
 function none() end
 function two(x) return x, x + 1 end
 rec = {a = 1, b = 2.5, s = "", box = 3, turn = function(self, x) self.a -= x return show(self.a) end}
+spare = {a = -3, b = 0.75, s = "", box = 4, turn = rec.turn}
+function swap() rec, spare = spare, rec return rec.b end
 local list, bag, queue = {1, -2, 300, 0.25}, {}, {5, 5, 6}
 n0, s0, b0 = 3, "4", 5
 )";

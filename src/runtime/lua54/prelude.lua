@@ -4,11 +4,11 @@ local api, charge = ...
 local error, pairs, tonumber, type, rawlen = error, pairs, tonumber, type, rawlen
 local close, codes, min, tointeger = coroutine.close, utf8.codes, math.min, math.tointeger
 local create, resume, status = api.cocreate, api.coresume, api.costatus
-local globals = _G
+local globals, format = _G, string.format
 
 local function expect(wanted, value, position, name)
   if type(value) == wanted then return end
-  error("bad argument #" .. position .. " to '" .. name .. "' (" .. wanted .. " expected, got " .. type(value) .. ")", 3)
+  error(format("bad argument #%d to '%s' (%s expected, got %s)", position, name, wanted, type(value)), 3)
 end
 
 local function resume_unless_dead(thread, ...)
@@ -91,6 +91,33 @@ function globals.split(text, separator, converts)
   if not fields or converts == false then return fields end
   for index, field in pairs(fields) do fields[index] = tonumber(field) or api.tonum(field) or field end
   return fields
+end
+
+-- Positions are the console's numbers too.
+local byte, floor, substring = string.byte, math.floor, string.sub
+local insert, remove = table.insert, table.remove
+
+local function is_far(position) return type(position) == "number" and (position >= 32768 or position < -32768) end
+
+function globals.sub(text, first, last)
+  if not (is_far(first) or is_far(last)) then return api.sub(text, first, last) end
+  return substring(text, floor(first), last and floor(last))
+end
+
+function globals.ord(text, first, count)
+  if not is_far(first) then return api.ord(text, first, count) end
+  return byte(text, floor(first), floor(first) + floor(count or 1) - 1)
+end
+
+function globals.add(list, value, position)
+  if not is_far(position) then return api.add(list, value, position) end
+  insert(list, floor(position), value)
+  return value
+end
+
+function globals.deli(list, ...)
+  if not is_far((...)) then return api.deli(list, ...) end
+  return remove(list, floor((...)))
 end
 
 function globals.count(list, value)

@@ -1,5 +1,5 @@
 --!lua54
--- What this prints, the stock lua5.4 prints too: lua5.4 -e 'printh=print' libraries.lua > libraries.out
+-- The expected output is that of the stock lua5.4, run with -e "printh=print".
 local function show(...)
   local parts = table.pack(...)
   for index = 1, parts.n do parts[index] = tostring(parts[index]) end

@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+hop8_tests(runtime USES hop8_runtime Threads::Threads)

@@ -1,0 +1,135 @@
+// Each run-time limit stops a cart with a message that names it.
+#include "runtime/watchdog.hpp"
+#include "support/capped_run.hpp"
+#include "support/cart_run.hpp"
+#include "support/catch.hpp"
+
+namespace hop8 {
+namespace {
+
+constexpr std::string_view kLoop = " function _update() end";
+
+TEST_CASE("a cart that passes a limit is told which") {
+  const std::string runaway = "runaway: no frame ended in 120 seconds of virtual CPU time";
+  const std::string memory = "out of memory (the limit is 64 MiB of Lua memory)";
+  const std::string nesting =
+      "C stack overflow (the limit is 200 nested metamethods, coroutines and protected calls)";
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"while true do end", runaway},
+      {"while true do cls() end", runaway},
+      {"while true do tostr(setmetatable({}, {__tostring = function() while true do flip() end end})) end",
+       runaway},
+      {"function f() return 1 + f() end f()", "stack overflow (the limit is 30000 nested calls)"},
+      {"function f() foreach({1}, f) end f()", "stack overflow (the limit is 30000 nested calls)"},
+      {"function f(...) return 1 + f(1, ...) end f()",
+       "stack overflow (the limit is 1000000 values on the stack)"},
+      {"x = setmetatable({}, {__index = function(t, k) return t[k] + 1 end}).x", nesting},
+      {"tostr(setmetatable({}, {__tostring = function(t) return tostr(t) end}))", nesting},
+      {"function f() assert(coresume(cocreate(f))) end f()", nesting},
+      {"while true do list = {list, 1, 2, 3} end", memory},
+      {"while true do coresume(cocreate(function() local s = 'x' while true do s ..= s end end)) end",
+       memory},
+      {"--!lua54\nwhile true do pcall(string.rep, 'x', 1 << 28) end", memory},
+      {"--!lua54\npcall(string.rep, '', 1 << 62)", runaway},
+      {"--!lua54\npcall(table.move, {}, 1, 1 << 62, 1)", runaway},
+      {"--!lua54\ntable.sort(setmetatable({}, {__len = function() return 1 << 62 end}))", runaway},
+      {"--!lua54\nlocal s = ('a'):rep(300) s:match(('a?'):rep(300))", "pattern too complex"},
+      {"--!lua54\nlocal s = 'a' s:match(('()'):rep(33))", "too many captures"},
+      {"--!lua54\nlocal last for _ = 1, 30000 do local inner = last last = coroutine.create(function() local "
+       "_ <close> = "
+       "setmetatable({}, {__close = function() if inner then assert(coroutine.close(inner)) end end}) "
+       "coroutine.yield() end) "
+       "coroutine.resume(last) end assert(coroutine.close(last))",
+       nesting.substr(0, 16)},
+  };
+  for (const auto& [code, cause] : cases) {
+    const Outcome outcome = run_capped(code + std::string(kLoop));
+    INFO(code);
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, contains(cause));
+  }
+}
+
+// Stands in for the real-time limit, so that a runaway ends as soon as it has been seen to be one.
+struct ImpatientHost : LoggingHost {
+  bool is_frame_overdue(bool /*is_first*/) override { return ++questions > 20; }
+  int questions = 0;
+};
+
+TEST_CASE("a runaway cannot hide, and nothing runs after it") {
+  const std::string spin = "function spin() while true do end end ";
+  const std::string dialect = "--!lua54\n" + spin;
+  const std::string closing =
+      "local _ <close> = setmetatable({}, {__close = function() printh('closed') end}) ";
+  const std::vector<std::string> cases = {
+      "::again:: goto again",
+      "repeat until false",
+      "for i = 1, 1, 0 do end",
+      "function f() return f() end f()",
+      "function a() return b() end function b() return a() end a()",
+      "for _ in function() return 1 end do end",
+      "function f(...) return f(...) end f(unpack({}, 1, 100))",
+      "function f() coresume(cocreate(f)) coresume(cocreate(f)) end f()",
+      spin + "coresume(cocreate(function() coresume(cocreate(spin)) printh('inner') end))",
+      spin + "x = setmetatable({}, {__index = spin}).x",
+      spin + "x = setmetatable({}, {__add = spin}) + 1",
+      spin + "x = 1 .. setmetatable({}, {__concat = spin})",
+      spin + "print(setmetatable({}, {__tostring = spin}))",
+      spin + "del({setmetatable({}, {__eq = spin})}, {})",
+      spin + "foreach({1}, spin)",
+      dialect + "pcall(pcall, spin)",
+      dialect + "xpcall(spin, function() printh('handled') end)",
+      dialect + "xpcall(error, spin)",
+      dialect + "pcall(function() " + closing + "spin() end)",
+      dialect + "pcall(coroutine.wrap(function() " + closing + "spin() end))",
+      dialect + "pcall(function() local _ <close> = setmetatable({}, {__close = spin}) error('x') end)",
+      dialect +
+          "c = coroutine.create(function() local _ <close> = setmetatable({}, {__close = spin}) yield() end) "
+          "coroutine.resume(c) coroutine.close(c)",
+      dialect + "pcall(string.gsub, 'a', 'a', spin)",
+      dialect + "pcall(table.sort, {1, 2}, spin)",
+      dialect + "pcall(string.match, ('a'):rep(40), ('a*'):rep(40) .. 'b')",
+      dialect + "pcall(string.find, ('a'):rep(1 << 20), ('a'):rep(1 << 19) .. 'b', 1, true)",
+      dialect + "t = setmetatable({}, {__len = function() return 1 << 60 end}) pcall(table.insert, t, 1, 1)",
+      dialect + "t = setmetatable({}, {__len = function() return 1 << 60 end}) pcall(table.remove, t, 1)",
+      dialect + "pcall(table.concat, setmetatable({}, {__index = type}), '', 1, 1 << 60)",
+  };
+  for (const std::string& code : cases) {
+    ImpatientHost host;
+    Console console(program_of(code + " printh('after')" + std::string(kLoop)), host);
+    console.step({});
+    INFO(code);
+    REQUIRE(console.state() == RunState::kFailed);
+    CHECK(console.error().cause() == "runaway: one frame has taken too much real CPU time");
+    CHECK(host.lines.empty());
+  }
+}
+
+TEST_CASE("a finaliser never runs") {
+  const std::string code = GENERATE(std::string(), std::string("--!lua54\n")) + R"(
+    local early, late = {__gc = function() printh("ran") end}, {}
+    for i = 1, 30000 do setmetatable({}, early) setmetatable({}, late) late.__gc = early.__gc end
+    printh(stat(0) < 2000))";
+  CHECK(output_of(code) == "true\n");
+}
+
+TEST_CASE("the watchdog ends a process that is stuck inside Lua") {
+  const Scratch scratch;
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    if (std::freopen(scratch.path("err").c_str(), "w", stderr) != nullptr) std::setbuf(stderr, nullptr);
+    enable_watchdog(0.25);
+    output_of("local t = {}\nsetmetatable(t, {__call = t})\nt()");
+    _exit(0);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  CHECK((WIFEXITED(status) && WEXITSTATUS(status) == 1));
+  CHECK_THAT(scratch.read("err"),
+             contains("cart.lua:3: runaway: one frame has taken too much real CPU time"));
+}
+
+}  // namespace
+}  // namespace hop8

@@ -8,7 +8,7 @@
 // no console number. The runtime gives numbers an __lt metamethod that answers false for such a
 // bound.  On a numeric string, + - * / and // are Lua's own, on the number that the console reads in it.
 //
-// Console code must be loaded with the processor rounding to nearest, and run with it rounding down.
+// Console code must be run with the processor rounding down, and loaded so too, since Lua folds constants.
 // Helpers and bindings take a number that is out of range or between two of the console's: they round
 // it down and wrap it.
 #pragma once

@@ -23,7 +23,6 @@ Facts result_facts(Arithmetic operation, const Operand& a, const Operand& b) {
 
 using Form = Operand::Form;
 
-// Lua would fold these as it loads them, when it rounds to nearest.
 std::optional<Fixed> fold(Arithmetic operation, const Operand& a, const Operand& b) {
   const std::optional<Fixed> left = a.facts.constant();
   const std::optional<Fixed> right = b.facts.constant();

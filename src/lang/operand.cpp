@@ -57,8 +57,12 @@ std::string number_literal(double value) {
   std::array<char, 32> digits{};
   const auto whole = static_cast<int64_t>(value);
   char* const last = digits.data() + digits.size();
-  return {digits.data(), static_cast<double>(whole) == value ? std::to_chars(digits.data(), last, whole).ptr
-                                                             : std::to_chars(digits.data(), last, value).ptr};
+  if (static_cast<double>(whole) == value)
+    return {digits.data(), std::to_chars(digits.data(), last, whole).ptr};
+  // Hex digits read the same however the processor rounds.
+  char* const end =
+      std::to_chars(digits.data(), last, value < 0 ? -value : value, std::chars_format::hex).ptr;
+  return std::string(value < 0 ? "-0x" : "0x").append(digits.data(), end);
 }
 
 std::string string_literal(std::string_view value) {

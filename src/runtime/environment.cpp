@@ -11,6 +11,7 @@
 #include "runtime/lua54/dialect.hpp"
 #include "runtime/operators.hpp"
 #include "runtime/registry.hpp"
+#include "runtime/rounding.hpp"
 
 namespace hop8 {
 namespace embedded {
@@ -120,6 +121,7 @@ void make_api(lua_State* lua) {
 
 // Pushes {prepare, guests, main}.
 void load_program(lua_State* lua, const Program& program, const char* chunk_name) {
+  const ProgramRounding rounding(program);
   const int status = luaL_loadbufferx(lua, program.code.lua.data(), program.code.lua.size(), chunk_name, "t");
   if (status != LUA_OK) {
     const CartError error = fault_of(lua, status);

@@ -33,9 +33,11 @@ std::string disagreement(const std::string& code, const Trace& expected, uint32_
   } catch (const CartError& error) {
     return std::string("refused: ") + error.what();
   }
-  // A failing operation has no effects, so the compiler may put it off until after some that have.
-  const bool lines_agree = expected.ending == Trace::kFinished ? run.lines == expected.lines
-                                                               : run.lines.starts_with(expected.lines);
+  // A failing operation has no effects, so the compiler may move it past some that have.
+  const bool failed_sooner = expected.ending == Trace::kFailed && expected.lines.starts_with(run.lines);
+  const bool lines_agree = expected.ending == Trace::kFinished
+                               ? run.lines == expected.lines
+                               : run.lines.starts_with(expected.lines) || failed_sooner;
   if (lines_agree && (expected.ending == Trace::kUnspecified || run.ending == expected.ending)) return {};
   return "differs: the model showed\n" + expected.lines +
          (expected.ending == Trace::kFailed ? "and failed, " : "") + "and the compiled code\n" + run.lines +

@@ -29,6 +29,8 @@ TEST_CASE("lowering avoids the traps of Lua 5.4") {
       {"function flr() return 'mine' end all, _0W, _0A = id p(flr(1.5), id(20000) * 2, _0W)",
        "mine -25536 [nil]"},
       {"p(1 / 3 .. '', 0x7fff.ffff .. '', 2 ^ 10 .. '')", "0.3333 32768 1024"},
+      {"p(tostr(ceil(13.2) / 31, 1), tostr((not nil and 14) / 31, 1), tostr(band(14, 15) / 31, 1))",
+       "0x0000.739c 0x0000.739c 0x0000.739c"},
       {"function f(...) return select('#', ...), ... + 1, (...) end p(f(1, 2))", "2 2 1"},
       {"local a = 1 local function g() a += 1 return 0 end p(a + g(), a .. g())", "2 20"},
       {"if id(1) then p'a' elseif id() then elseif rnd(30000) * rnd(30000) == 1 then else p'b' end", "a"},

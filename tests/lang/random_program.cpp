@@ -28,7 +28,9 @@ const std::map<std::string_view, Rule>& grammar() {
     {"small", {99, {"1", "2", "2", "3", "4", "7", "8", "15", "16", "20", "31", "0.5", "1.5"}}},
     {"unary", {99, {"flr", "flr", "ceil", "abs", "sgn", "bnot", "sqrt", "min", "max"}}},
     {"binary", {99, {"min", "min", "max", "max", "mid", "band", "bor", "bxor", "shl", "shr", "lshr", "rotl", "rotr"}}},
-    {"field", {2, {"rec.a", "rec.b", "list[(<number> & 3) + 1]", "list[flr(<number>) % 4 + 1]", "id(rec).a"}}},
+    {"field", {2, {"rec.a", "rec.b", "list[(<number> & 3) + 1]", "list[flr(<number>) % 4 + 1]", "id(rec).a",
+                   "list[unit.one + 1]", "list[unit.one <keeping> unit.one]", "list[-unit.one * -3]", "list[(unit.one + 7) / 2]"}}},
+    {"keeping", {99, {"+", "*", "/", "\\", "&", "|", "<<", "^"}}},
     {"number", {9, {
       "<CONSTANT>", "<CONSTANT>", "<READ n>", "<READ n>", "<READ n>", "<READ n>", "id(<CONSTANT>)", "<field>", "<call>",
       "<number> <sign> <number>", "<number> <sign> <number>", "(<number> <sign> <number>)",
@@ -68,7 +70,7 @@ const std::map<std::string_view, Rule>& grammar() {
                    "(<test> and <box> or <number>)"}}},
     {"overloaded", {0, {"value(<boxed>)", "value(<boxed>)", "(<box>).v", "#<box>", "<unary>(<boxed>)", "lazy.x",
                         "flr(<boxed> / <boxed>)", "(<box> <order> <box> and 1 or 2)", "(<number> <order> <box> and 1 or 2)"}}},
-    {"target", {99, {"<WRITE n>", "<WRITE n>", "<WRITE n>", "<field>"}}},
+    {"target", {99, {"<WRITE n>", "<WRITE n>", "<field>", "<field>"}}},
     {"statement", {17, {
       "show(<number>)", "show(<number>, <any>, <number>)", "show(<narrow> <sign> <narrow>, <any>)",
       "local <NEW n> = <number>", "local <NEW n> = <narrow>", "local <NEW n>, <NEW a> = <number>, <any>",
@@ -112,7 +114,7 @@ rec = {a = 1, b = 2.5, s = "", box = 3, turn = function(self, x) self.a -= x ret
 spare = {a = -3, b = 0.75, s = "", box = 4, turn = rec.turn}
 function swap() rec, spare = spare, rec return rec.b end
 local list, bag, queue = {1, -2, 300, 0.25}, {}, {5, 5, 6}
-n0, s0, b0 = 3, "4", 5
+n0, s0, b0, unit = 3, "4", 5, {one = 1}
 )";
 
 constexpr std::string_view kLazy =

@@ -30,6 +30,9 @@ double toll_for_text(Call call) {
   return static_cast<double>(bytes) / kBytesReadPerCycle;
 }
 
+// Only the format is read whole.
+double toll_for_unpack(Call call) { return call.is_string(1) ? static_cast<double>(call.text(1).size()) : 0; }
+
 double toll_for_repeats(Call call) { return lua_tonumber(call.lua(), 2) / kBytesReadPerCycle; }
 
 double toll_for_move(Call call) { return 2 * (lua_tonumber(call.lua(), 3) - lua_tonumber(call.lua(), 2)); }
@@ -114,7 +117,8 @@ void install_base(lua_State* lua) {
 void install_string(lua_State* lua) {
   begin_library(lua, luaopen_string);
   adopt(lua, {"byte", "char", "len", "lower", "reverse", "sub", "upper"});
-  adopt<toll_for_text>(lua, {"pack", "packsize", "unpack"});
+  adopt<toll_for_text>(lua, {"pack", "packsize"});
+  adopt<toll_for_unpack>(lua, {"unpack"});
   adopt<toll_for_format>(lua, {"format"});
   adopt<toll_for_repeats>(lua, {"rep"});
   add_pattern_functions(lua);
@@ -167,7 +171,9 @@ void add_functions(lua_State* lua, std::initializer_list<luaL_Reg> functions) {
   }
 }
 
-void charge_work(Call call, double cycles) { call.charge(static_cast<int>(std::clamp(cycles, 0.0, 0x1p30))); }
+void charge_work(Call call, double cycles) {
+  call.charge(cycles > 0 ? static_cast<int>(std::min(cycles, 0x1p30)) : 0);
+}
 
 void install(lua_State* lua) {
   // The console's way of comparing numbers with other values must go.

@@ -131,8 +131,8 @@ int math_random(Call call) {
   const lua_Integer low = call.count() == 2 ? luaL_checkinteger(lua, 1) : 1;
   luaL_argcheck(lua, low <= high || wants_all_bits, call.count(), "interval is empty");
   const auto first = static_cast<uint64_t>(low);
-  lua_pushinteger(lua,
-                  static_cast<lua_Integer>(first + draw_up_to(call, static_cast<uint64_t>(high) - first)));
+  const uint64_t drawn = first + draw_up_to(call, static_cast<uint64_t>(high) - first);
+  lua_pushinteger(lua, static_cast<lua_Integer>(drawn));
   return 1;
 }
 

@@ -23,11 +23,14 @@ void Explorer::explore() {
   const Archive::Start start = expedition_.archive.pick(random_);
   go_to(start.node);
   share_lens();
-  if (is_survey_due()) survey_at(start.node);
-  for (int play = 0; play < TUNE(BATCH, 4); ++play) {
+  if (frames_surveyed_ == 0) survey_here();
+  bool has_body_moved = false, is_playing = false;
+  for (int play = 0; play < (knows_body_ ? TUNE(BATCH, 4) : 1); ++play) {
     if (play > 0) snapshots_.restore(start.node);
-    play_from(start);
+    is_playing = play_from(start);
+    has_body_moved |= observer_.has_body_moved();
   }
+  if (is_playing && is_survey_due(has_body_moved)) survey_here();
 }
 
 void Explorer::go_to(NodeId node) {
@@ -43,20 +46,21 @@ void Explorer::share_lens() {
   const std::lock_guard lock(expedition_.lens_mutex);
   if (lens_version_ == expedition_.lens_version) return;
   lens_version_ = expedition_.lens_version;
-  knows_body_ = !expedition_.lens.bodies.empty();
+  knows_body_ = expedition_.lens.has_steered_body();
   observer_.use(expedition_.lens);
 }
 
-// Surveys get a share of the frames: a large one until the player has been found, and then a small one.
-bool Explorer::is_survey_due() {
+// Surveys get a share of the frames, which is larger while the player seems to be missing.
+bool Explorer::is_survey_due(bool has_body_moved) const {
   constexpr int kEagerFrames = 20'000;
   const bool is_early = frames_spent() < kEagerFrames;
-  const int share = !knows_body_ && is_early ? 3 : is_early || !observer_.begin() ? 25 : 100;
+  const int share = knows_body_ && has_body_moved ? (is_early ? 10 : 100) : (is_early ? 2 : 20);
   return frames_surveyed_ * share <= frames_spent();
 }
 
-void Explorer::survey_at(NodeId node) {
-  const auto rewind = [&] { snapshots_.restore(node); };
+void Explorer::survey_here() {
+  game_.console().save(survey_start_);
+  const auto rewind = [&] { game_.console().restore(survey_start_); };
   std::unique_lock lock(expedition_.lens_mutex);
   Lens lens = expedition_.lens;
   const int version = expedition_.lens_version;
@@ -67,6 +71,7 @@ void Explorer::survey_at(NodeId node) {
   frames_surveyed_ += game_.frames_stepped() - frames_before;
   rewind();
 
+  if (TUNE(DEBUG, 0)) { fprintf(stderr, "survey at %ld (frame %ld), %zu watches:", frames_spent(), game_.console().frame(), lens.watches.size()); for (auto& b : lens.bodies) { for (auto* path : {&b.x, &b.y}) { for (auto& st : *path) { fprintf(stderr, ".%s", st.name.empty() ? std::to_string(st.index).c_str() : st.name.c_str()); if (!st.marks.empty()) fprintf(stderr, "{%s+%zu}", st.marks[0].name.c_str(), st.marks.size()); } fprintf(stderr, " "); } fprintf(stderr, "g=%g | ", b.grain); } fprintf(stderr, "\n"); } // DEBUG
   lock.lock();
   if (version == expedition_.lens_version || lens.bodies.size() > expedition_.lens.bodies.size()) {
     expedition_.lens = std::move(lens);
@@ -76,11 +81,12 @@ void Explorer::survey_at(NodeId node) {
   share_lens();
 }
 
-void Explorer::play_from(const Archive::Start& start) {
+bool Explorer::play_from(const Archive::Start& start) {
   const int tempo = game_.tempo();
   // Most plays end soon after the last new thing; a few wait for something slow.
-  const int patience =
-      tempo * (random_.percent(TUNE(LONGP, 5)) ? 90 : random_.between(TUNE(PMIN, 8), TUNE(PMAX, 24)));
+  // Until the player is found, long ones get past titles and cut scenes soonest.
+  const bool is_long = random_.percent(knows_body_ ? TUNE(LONGP, 3) : 50);
+  const int patience = tempo * (is_long ? random_.between(60, 180) : random_.between(TUNE(PMIN, 8), TUNE(PMAX, 24)));
   Masher masher(random_, start.held, TUNE(HOLD, 16) * tempo);
   Trail trail{start.node};
   observer_.begin();
@@ -88,12 +94,13 @@ void Explorer::play_from(const Archive::Start& start) {
     trail.route.push_back(masher.next());
     const Standing standing = game_.play(trail.route.back());
     if (standing == Standing::kFound) expedition_.archive.offer_solution(trail);
-    if (standing != Standing::kPlaying) return;
+    if (standing != Standing::kPlaying) return false;
     if (frame % (kLookInterval * tempo) == 0 &&
         expedition_.archive.visit(trail, observer_.observe(), tempo)) {
       last_frame = std::min(frame + patience, kLongestPlay * tempo);
     }
   }
+  return true;
 }
 
 bool can_move(Game& game) {

@@ -33,14 +33,16 @@ class Explorer {
  private:
   void go_to(NodeId node);
   void share_lens();
-  bool is_survey_due();
-  void survey_at(NodeId node);
-  void play_from(const Archive::Start& start);
+  bool is_survey_due(bool has_body_moved) const;
+  void survey_here();
+  // Gives whether the game is still going at the end.
+  bool play_from(const Archive::Start& start);
 
   Game& game_;
   Expedition& expedition_;
   Random random_;
   SnapshotStore snapshots_;
+  Snapshot survey_start_;
   Observer observer_;
   int lens_version_ = 0;
   bool knows_body_ = false;

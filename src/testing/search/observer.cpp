@@ -36,10 +36,10 @@ uint64_t hash_map(const Memory& memory) {
 
 }  // namespace
 
-bool Observer::begin() {
+void Observer::begin() {
   ++looks_;  // so that nothing seems to change across the jump
   last_position_ = locate(roots_of(game_.console())).position;
-  return last_position_.has_value();
+  has_body_moved_ = false;
 }
 
 const Observation& Observer::observe() {
@@ -51,6 +51,7 @@ const Observation& Observer::observe() {
   observation_.place = rough;
   observation_.position = now.position;
   observation_.details = {{combine(exact, heading(now)), View::kMotion}};
+  has_body_moved_ |= now.position && last_position_ && now.position->x != last_position_->x;
   last_position_ = now.position;
   read_variables(roots);
   sight_variables(rough, exact);

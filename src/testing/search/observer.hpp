@@ -13,9 +13,11 @@ class Observer {
   Observer(Game& game, Archive& archive) : game_(game), archive_(archive) {}
 
   void use(const Lens& lens) { lens_ = lens; }
-  // Call when the console has been restored. Gives whether a body is in view.
-  bool begin();
+  // Call when the console has been restored.
+  void begin();
   const Observation& observe();
+  // Since begin().
+  bool has_body_moved() const { return has_body_moved_; }
 
  private:
   // What play has shown about a variable.
@@ -49,6 +51,7 @@ class Observer {
   Lens lens_;
   int64_t looks_ = 0;
   std::optional<Position> last_position_;
+  bool has_body_moved_ = false;
   std::unordered_map<uint64_t, Variable> variables_;
   std::unordered_map<uint64_t, uint32_t> situations_;  // ranks of all the game's variables together
 

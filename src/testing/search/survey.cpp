@@ -17,6 +17,7 @@ constexpr int kTimerProbeLength = 80;
 constexpr size_t kMostBodies = 4;
 constexpr size_t kMostWatches = 128;
 constexpr size_t kMostMarks = 10;
+constexpr uint64_t kListedBody = 3;  // the id of a body in a list, whatever its index
 
 // For each thirtieth of a second, each outline entry's number, or NaN.
 using Recording = std::vector<std::vector<double>>;
@@ -71,7 +72,7 @@ class Surveyor {
     idle_ = record(0);
     note_timers();
     const std::vector<Axis> across = find_axes(kLeft, kRight);
-    if (across.empty() && has_body_in_view()) return watch_tables(-1);
+    if (across.empty() && lens_.has_steered_body()) return watch_tables(-1);
     const Axis x = best_axis(across, 'x', 'y', -1);
     int y = partner(x.entry, 'x', 'y');
     Axis by_buttons;
@@ -174,13 +175,6 @@ class Surveyor {
     return best == axes.end() ? Axis{} : *best;
   }
 
-  bool has_body_in_view() {
-    rewind_();
-    const std::vector<Value> roots = roots_of(game_.console());
-    return std::any_of(lens_.bodies.begin(), lens_.bodies.end(),
-                       [&](const Body& body) { return follow(roots, body.x).kind == Value::kNumber; });
-  }
-
   static double grain_of(const Response& response) {
     return std::exp2(std::round(std::log2(std::abs(response.travel) / 2)));
   }
@@ -198,6 +192,11 @@ class Surveyor {
 
   void add_body(int x, int y, const Axis& measured, const std::vector<Axis>& across) {
     rewind_();
+    if (!across.empty() && !lens_.has_steered_body()) {
+      lens_.bodies.clear();
+      for (Watch& watch : lens_.watches) watch.is_body = false;
+      std::erase_if(lens_.watches, [](const Watch& watch) { return watch.id == kListedBody; });
+    }
     for (Body& body : lens_.bodies) {
       const auto known = std::find_if(across.begin(), across.end(), [&](const Axis& axis) {
         return axis.response.moves * 2 >= measured.response.moves && leads_to(body.x, axis.entry);
@@ -210,7 +209,7 @@ class Surveyor {
       return;
     }
     if (lens_.bodies.size() == kMostBodies) lens_.bodies.pop_back();
-    lens_.bodies.push_back({marked_path(x), marked_path(y), grain_of(measured.response)});
+    lens_.bodies.push_back({marked_path(x), marked_path(y), grain_of(measured.response), !across.empty()});
   }
 
   Path marked_path(int entry) {
@@ -252,7 +251,7 @@ class Surveyor {
     const bool is_in_table = body_field >= 0 && entries_[body_field].depth > 1 &&
                              entries_[entries_[body_field].parent].kind == Value::kTable;
     const int body = is_in_table ? entries_[body_field].parent : -1;
-    if (body >= 0) watch({marked_path(body), entries_[body].is_in_list ? 0 : entries_[body].id, true});
+    if (body >= 0) watch({marked_path(body), entries_[body].is_in_list ? kListedBody : entries_[body].id, true});
     for (int at = 0; at < static_cast<int>(entries_.size()); ++at) {
       const Outline::Entry& entry = entries_[at];
       if (entry.is_in_list || entry.is_alias || entry.depth > 3 || entry.kind == Value::kFunction) continue;

@@ -16,6 +16,7 @@ namespace hop8::search {
 struct Body {
   Path x, y;
   double grain = 8;  // about as far as it runs in a sixth of a second; a power of two
+  bool is_steered = false;  // left and right move it; any other kind is a stopgap
 };
 
 // A table whose fields may matter, or a file-level local.
@@ -30,6 +31,8 @@ struct Lens {
   std::vector<Body> bodies;
   std::vector<Watch> watches;
   std::unordered_set<uint64_t> timers;  // variables that keep changing while no button is held
+
+  bool has_steered_body() const { return !bodies.empty() && bodies.front().is_steered; }
 };
 
 // Adds to `lens`. `rewind` takes the console back to where it stands now.

@@ -62,7 +62,10 @@ int SearchRequest::job_count() const {
 
 void SearchRequest::save(const search::Setting& setting, const InputTrack& track,
                          int64_t first_filmed) const {
-  write_input_file(out, track);
+  InputTrack written = track;
+  // A replay has seed 0 anyway.
+  if (written.seed == 0) written.seed.reset();
+  write_input_file(out, written);
   if (!gif.empty()) write_output_file(gif, film_of(setting, track, first_filmed));
 }
 

@@ -11,3 +11,4 @@ target_compile_definitions(hop8_bench PRIVATE HOP8_SOURCE_DIR="${PROJECT_SOURCE_
 target_link_libraries(hop8_bench PRIVATE benchmark::benchmark_main hop8_machine)
 target_link_libraries(hop8_bench PRIVATE hop8_window)
 target_link_libraries(hop8_bench PRIVATE hop8_cart hop8_runtime hop8_twin)
+target_link_libraries(hop8_bench PRIVATE hop8_testing)

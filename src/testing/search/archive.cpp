@@ -43,14 +43,28 @@ bool Archive::sight(const Sighting& sighting, Trail& trail) {
   if (const auto known = cell_indexes_.find(sighting.cell); known != cell_indexes_.end()) {
     Cell& cell = cells_[known->second];
     ++cell.attention;
-    if (has_room && frames_of(trail) < nodes_[cell.node].frames) cell.node = join_tree(trail);
+    const uint32_t old_frames = nodes_[cell.node].frames, frames = frames_of(trail);
+    if (!has_room || frames >= old_frames) return false;
+    cell.node = join_tree(trail);
+    // A short cut is passed on to the cells beyond only if this one is explored again.
+    if (old_frames - frames >= static_cast<uint32_t>(solution_ ? TUNE(IMPR2, 2) : TUNE(IMPR, 16))) {
+      cell.attention /= solution_ ? TUNE(DIV2, 100) : TUNE(DIV, 2);
+      enqueue(known->second);
+    }
     return false;
   }
   if (!has_room || cells_.size() >= kMostCells) return false;
   cell_indexes_[sighting.cell] = cells_.size();
-  cells_.push_back({sighting.variable, join_tree(trail), 0, sighting.doubt});
-  queues_[static_cast<int>(sighting.view)].emplace(cells_.back().turn(), cells_.size() - 1);
+  cells_.push_back({sighting.variable, join_tree(trail), 0, sighting.doubt, sighting.view});
+  enqueue(cells_.size() - 1);
   return true;
+}
+
+void Archive::enqueue(uint32_t index) {
+  Cell& cell = cells_[index];
+  if (cell.queued_turn == cell.turn()) return;
+  cell.queued_turn = cell.turn();
+  queues_[static_cast<int>(cell.view)].emplace(cell.queued_turn, index);
 }
 
 NodeId Archive::join_tree(Trail& trail) {
@@ -83,10 +97,11 @@ Archive::Cell* Archive::next_cell(Queue& queue) {
     const Ticket ticket = queue.top();
     Cell& cell = cells_[ticket.second];
     const bool is_too_long = solution_ && nodes_[cell.node].frames >= solution_->size();
-    const bool is_wanted = !is_too_long && !retired_.contains(cell.variable);
+    const bool is_wanted = ticket.first == cell.queued_turn && !is_too_long && !retired_.contains(cell.variable);
     if (is_wanted && ticket.first == cell.turn()) return &cell;
     queue.pop();
-    if (is_wanted) queue.emplace(cell.turn(), ticket.second);
+    if (ticket.first == cell.queued_turn) cell.queued_turn = 0;
+    if (is_wanted) enqueue(ticket.second);
   }
   return nullptr;
 }

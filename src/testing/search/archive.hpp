@@ -97,16 +97,19 @@ class Archive {
     uint64_t variable;
     NodeId node;
     uint32_t attention, doubt;
+    View view;
+    uint64_t queued_turn = 0;  // of its one valid ticket
 
     uint64_t turn() const { return (uint64_t{attention} + 1) * doubt; }
   };
-  // Cell::turn() when it was queued, and the cell's index. Turns only grow, so they are mended lazily.
+  // Cell::turn() when it was queued, and the cell's index. A turn that has grown is mended lazily.
   using Ticket = std::pair<uint64_t, uint32_t>;
   using Queue = std::priority_queue<Ticket, std::vector<Ticket>, std::greater<>>;
 
   bool sight(const Sighting& sighting, Trail& trail);
   NodeId join_tree(Trail& trail);
   uint32_t frames_of(const Trail& trail) const { return nodes_[trail.node].frames + trail.route.size(); }
+  void enqueue(uint32_t index);
   Cell* next_cell(Queue& queue);
   Trail trace_back(NodeId node, const std::function<bool(NodeId)>& can_start) const;
 

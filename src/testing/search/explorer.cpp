@@ -73,7 +73,7 @@ void Explorer::survey_here() {
 
   if (TUNE(DEBUG, 0)) { fprintf(stderr, "survey at %ld (frame %ld), %zu watches:", frames_spent(), game_.console().frame(), lens.watches.size()); for (auto& b : lens.bodies) { for (auto* path : {&b.x, &b.y}) { for (auto& st : *path) { fprintf(stderr, ".%s", st.name.empty() ? std::to_string(st.index).c_str() : st.name.c_str()); if (!st.marks.empty()) fprintf(stderr, "{%s+%zu}", st.marks[0].name.c_str(), st.marks.size()); } fprintf(stderr, " "); } fprintf(stderr, "g=%g | ", b.grain); } fprintf(stderr, "\n"); } // DEBUG
   lock.lock();
-  if (version == expedition_.lens_version || lens.bodies.size() > expedition_.lens.bodies.size()) {
+  if (version == expedition_.lens_version || (lens.has_steered_body() && !expedition_.lens.has_steered_body())) {
     expedition_.lens = std::move(lens);
     ++expedition_.lens_version;
   }

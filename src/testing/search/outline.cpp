@@ -72,9 +72,17 @@ Path Outline::path_to(int entry) const {
   return path;
 }
 
+bool Outline::is_variable(const Entry& entry) const {
+  return entry.depth == 1 || (entry.depth > 1 && entries_[entry.parent].kind == Value::kFunction);
+}
+
+bool Outline::are_siblings(const Entry& a, const Entry& b) const {
+  return a.parent == b.parent || (is_variable(a) && is_variable(b));
+}
+
 int Outline::sibling(int entry, std::string_view name) const {
   const auto found = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& other) {
-    return other.parent == entries_[entry].parent && other.step.name == name;
+    return other.step.name == name && are_siblings(other, entries_[entry]);
   });
   return found == entries_.end() ? -1 : static_cast<int>(found - entries_.begin());
 }

@@ -23,6 +23,9 @@ class Outline {
   // What each entry's path leads to now.
   const std::vector<Value>& read(Console& console);
   Path path_to(int entry) const;
+  // A global or a file-level local, as opposed to a field or an element.
+  bool is_variable(const Entry& entry) const;
+  bool are_siblings(const Entry& a, const Entry& b) const;
   // The entry beside this one that has the name, or -1.
   int sibling(int entry, std::string_view name) const;
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "runtime/core.hpp"
 #include "testing/search/outline.hpp"
 
 namespace hop8::search {
@@ -15,7 +16,7 @@ constexpr int kProbeLength = 14;
 constexpr int kTimerProbeLength = 80;
 
 constexpr size_t kMostBodies = 4;
-constexpr size_t kMostWatches = 128;
+constexpr size_t kMostWatches = 256;
 constexpr size_t kMostMarks = 10;
 constexpr uint64_t kListedBody = 3;  // the id of a body in a list, whatever its index
 
@@ -69,6 +70,7 @@ class Surveyor {
       : game_(game), rewind_(rewind), lens_(lens), outline_(game.console()), entries_(outline_.entries()) {}
 
   void run() {
+    other_luck_ = record(0, true);
     idle_ = record(0);
     note_timers();
     const std::vector<Axis> across = find_axes(kLeft, kRight);
@@ -92,8 +94,9 @@ class Surveyor {
     for (int frame = game_.tempo(); frame > 0; --frame) game_.step(buttons);
   }
 
-  Recording record(uint8_t buttons) {
+  Recording record(uint8_t buttons, bool changes_luck = false) {
     rewind_();
+    if (changes_luck) game_.console().core().machine.memory.bytes[address::kRandomState + 1] ^= 0x5a;
     Recording recording(kProbeLength);
     for (int at = 0; at < kProbeLength; ++at) {
       tick(at < kProbeHold ? buttons : 0);
@@ -123,6 +126,14 @@ class Surveyor {
     }
   }
 
+  // Buttons change how many random numbers a cart draws, and so seem to move its particles.
+  bool is_left_to_chance(int entry) const {
+    for (int at = 0; at < kProbeLength; ++at) {
+      if (std::abs(other_luck_[at][entry] - idle_[at][entry]) > 0) return true;
+    }
+    return false;
+  }
+
   // Numbers that two opposite buttons move opposite ways, unless one of them is blocked.
   std::vector<Axis> find_axes(uint8_t back, uint8_t forth) {
     const Recording backward = record(back), forward = record(forth);
@@ -131,6 +142,8 @@ class Surveyor {
       if (entries_[entry].kind != Value::kNumber) continue;
       const Response a = response_of(backward, idle_, entry), b = response_of(forward, idle_, entry);
       if (a.travel > 0 || b.travel < 0 || !(a.is_lasting || b.is_lasting)) continue;
+      // Wind may push the player at random, but not so that both buttons seem to work.
+      if (is_left_to_chance(entry) && !(a.is_lasting && b.is_lasting && a.is_smooth && b.is_smooth)) continue;
       const bool takes_first = a.is_lasting && (!b.is_lasting || -a.travel > b.travel);
       axes.push_back({entry, takes_first ? a : b});
     }
@@ -145,7 +158,7 @@ class Surveyor {
       for (int entry = 0; entry < static_cast<int>(entries_.size()); ++entry) {
         if (entries_[entry].kind != Value::kNumber) continue;
         const Response response = response_of(jump, idle_, entry);
-        if (response.is_smooth) axes.push_back({entry, response});
+        if (response.is_smooth && !is_left_to_chance(entry)) axes.push_back({entry, response});
       }
     }
     return axes;
@@ -166,7 +179,7 @@ class Surveyor {
     const auto doubt = [&](const Axis& axis) {
       const Outline::Entry& entry = entries_[axis.entry];
       return std::tuple(axis.response.moves * 2 < most_moves,
-                        beside >= 0 && entry.parent != entries_[beside].parent,
+                        beside >= 0 && !outline_.are_siblings(entry, entries_[beside]),
                         partner(axis.entry, letter, other_letter) < 0, axis.response.onset,
                         entry.step.name.size() != 1, axis.entry);
     };
@@ -206,10 +219,19 @@ class Surveyor {
       if (known != across.end() && grain_of(known->response) > 2 * body.grain)
         body.grain = grain_of(known->response);
       if (body.y.empty() && leads_to(body.x, x)) body.y = marked_path(y);
-      return;
+      body.is_confirmed = true;
+      return drop_unconfirmed_bodies();
     }
     if (lens_.bodies.size() == kMostBodies) lens_.bodies.pop_back();
     lens_.bodies.push_back({marked_path(x), marked_path(y), grain_of(measured.response), !across.empty()});
+  }
+
+  // Such a one was taken for the player at a moment when the real one could not move.
+  void drop_unconfirmed_bodies() {
+    const std::vector<Value> roots = roots_of(game_.console());
+    std::erase_if(lens_.bodies, [&](const Body& body) {
+      return !body.is_confirmed && follow(roots, body.x).kind == Value::kNumber;
+    });
   }
 
   Path marked_path(int entry) {
@@ -248,8 +270,7 @@ class Surveyor {
 
   void watch_tables(int body_field) {
     rewind_();
-    const bool is_in_table = body_field >= 0 && entries_[body_field].depth > 1 &&
-                             entries_[entries_[body_field].parent].kind == Value::kTable;
+    const bool is_in_table = body_field >= 0 && !outline_.is_variable(entries_[body_field]);
     const int body = is_in_table ? entries_[body_field].parent : -1;
     if (body >= 0) watch({marked_path(body), entries_[body].is_in_list ? kListedBody : entries_[body].id, true});
     for (int at = 0; at < static_cast<int>(entries_.size()); ++at) {
@@ -284,7 +305,7 @@ class Surveyor {
   Lens& lens_;
   Outline outline_;
   const std::vector<Outline::Entry>& entries_;
-  Recording idle_;
+  Recording idle_, other_luck_;  // with no buttons held
 };
 
 }  // namespace

@@ -17,6 +17,7 @@ struct Body {
   Path x, y;
   double grain = 8;  // about as far as it runs in a sixth of a second; a power of two
   bool is_steered = false;  // left and right move it; any other kind is a stopgap
+  bool is_confirmed = false;  // by a second survey
 };
 
 // A table whose fields may matter, or a file-level local.

@@ -1,0 +1,96 @@
+// The test runner and route search, each beside a plain headless run of the demo.
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <ctime>
+
+#include "capture/input_file.hpp"
+#include "cart/load.hpp"
+#include "support/scratch.hpp"
+#include "testing/crew.hpp"
+#include "testing/runner/runner.hpp"
+#include "testing/search/solve.hpp"
+
+namespace hop8 {
+namespace {
+
+constexpr const char* kTestedCart = HOP8_SOURCE_DIR "/carts/lamplighter";
+
+struct Expense {
+  double cpu_seconds, seconds;
+};
+
+template <typename Work>
+Expense expense_of(const Work& work) {
+  const Stopwatch clock;
+  const std::clock_t start = std::clock();
+  work();
+  return {static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, clock.seconds()};
+}
+
+// Of the whole process so far.
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
+Expense plain_run_expense(const InputTrack& input, int64_t frames) {
+  return expense_of([&] {
+    Host host;
+    Console console(compile_program(load_cart(kTestedCart)), host, {input.seed.value_or(0)});
+    for (int64_t frame = 0; frame < frames; ++frame) console.step(input.at(frame));
+  });
+}
+
+Expense suite_expense(int tests, int jobs) {
+  const Scratch scratch;
+  const std::string file = scratch.write(
+      "many_test.lua",
+      fmt::format("cart '{}' for i=1,{} do test('test '..i,function(t) t.step(60) t.eq(t.frame(),60) end) end", kTestedCart, tests));
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> nowhere(std::fopen("/dev/null", "w"), std::fclose);
+  Terminal terminal(nowhere.get());
+  const std::atomic<bool> never = false;
+  std::set<std::string> inputs;
+  return expense_of([&] {
+    const TestOptions options{.paths = {file}, .jobs = jobs, .settings = {.results_folder = scratch.folder(), .most_frames = 60}};
+    if (run_tests(options, terminal, never, inputs).passed != tests) throw std::runtime_error("a test failed");
+  });
+}
+
+void thousand_tests(benchmark::State& state) {
+  for ([[maybe_unused]] auto _ : state) {
+    const Expense plain = plain_run_expense({}, 60'000), one_job = suite_expense(1000, 1);
+    state.counters["cpu_over_plain_run"] = one_job.cpu_seconds / plain.cpu_seconds;
+    state.counters["two_jobs_speedup"] = one_job.seconds / suite_expense(1000, 2).seconds;
+    state.counters["peak_mb_at_1000"] = peak_megabytes();
+    suite_expense(10'000, 2);
+    state.counters["peak_mb_at_10000"] = peak_megabytes();
+  }
+}
+BENCHMARK(thousand_tests)->Iterations(1)->Unit(benchmark::kSecond);
+
+void route_search(benchmark::State& state) {
+  const InputTrack playthrough = read_input_file(std::string(kTestedCart) + "/playthrough.input");
+  search::Setting setting{search::compile_with_flags(load_cart(kTestedCart), {{"--goal", "fireflies<0"}})};
+  setting.opening.seed = 0;
+  const std::atomic<bool> never = false;
+  for ([[maybe_unused]] auto _ : state) {
+    constexpr int kPlays = 20;
+    double plain_seconds = 0;
+    for (int play = 0; play < kPlays; ++play) plain_seconds += plain_run_expense(playthrough, playthrough.frames()).cpu_seconds;
+    int64_t frames = 0;
+    const Expense search = expense_of([&] {
+      frames = solve(setting, {.jobs = 2, .seconds = 600, .frames = 1'000'000}, never, [](const auto&) {}).at_end.frames;
+    });
+    const double rate = static_cast<double>(frames) / search.cpu_seconds;
+    state.counters["frames_per_cpu_second"] = rate;
+    state.counters["share_of_plain_run"] = rate / (kPlays * static_cast<double>(playthrough.frames()) / plain_seconds);
+    state.counters["peak_mb"] = peak_megabytes();
+  }
+}
+BENCHMARK(route_search)->Iterations(1)->Unit(benchmark::kSecond);
+
+}  // namespace
+}  // namespace hop8

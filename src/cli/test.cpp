@@ -14,13 +14,13 @@ namespace hop8 {
 namespace {
 
 struct TestRequest {
-  TestOptions options{.settings = {.results_folder = "hop8-results"}};
+  testing::TestOptions options{.settings = {.results_folder = "hop8-results"}};
   std::string shard;
   std::optional<int64_t> jobs, seed, frames;
   bool watch = false;
 };
 
-void read_shard(std::string_view text, TestOptions& options) {
+void read_shard(std::string_view text, testing::TestOptions& options) {
   const auto number = [](std::string_view digits) {
     int value = 0;
     const char* end = digits.data() + digits.size();
@@ -40,14 +40,14 @@ bool is_in_ci() {
   return !text.empty() && text != "0" && text != "false";
 }
 
-int run_tests_once(const TestOptions& options, const std::atomic<bool>& interrupted,
+int run_tests_once(const testing::TestOptions& options, const std::atomic<bool>& interrupted,
                    std::set<std::string>& inputs) {
   Terminal terminal(stdout);
-  const Tally tally = run_tests(options, terminal, interrupted, inputs);
+  const testing::Tally tally = run_tests(options, terminal, interrupted, inputs);
   return tally.failed > 0 || interrupted ? 1 : 0;
 }
 
-int watch_tests(const TestOptions& options, const std::atomic<bool>& interrupted) {
+int watch_tests(const testing::TestOptions& options, const std::atomic<bool>& interrupted) {
   FileWatcher watcher;
   int status = 0;
   while (!interrupted) {
@@ -66,7 +66,7 @@ int watch_tests(const TestOptions& options, const std::atomic<bool>& interrupted
 }
 
 int carry_out_test(TestRequest& request) {
-  TestOptions& options = request.options;
+  testing::TestOptions& options = request.options;
   options.jobs = static_cast<int>(request.jobs.value_or(std::min(core_count(), limits::kJobs)));
   options.settings.seed = static_cast<int32_t>(request.seed.value_or(0));
   options.settings.most_frames = request.frames.value_or(limits::kTestFrames);
@@ -83,7 +83,7 @@ int carry_out_test(TestRequest& request) {
 
 Command test_command() {
   const auto request = std::make_shared<TestRequest>();
-  TestOptions& options = request->options;
+  testing::TestOptions& options = request->options;
   return {
       "test",
       "Run the cart tests in files named *_test.lua",

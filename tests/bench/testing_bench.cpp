@@ -48,14 +48,18 @@ Expense suite_expense(int tests, int jobs) {
   const Scratch scratch;
   const std::string file = scratch.write(
       "many_test.lua",
-      fmt::format("cart '{}' for i=1,{} do test('test '..i,function(t) t.step(60) t.eq(t.frame(),60) end) end", kTestedCart, tests));
+      fmt::format(
+          "cart '{}' for i=1,{} do test('test '..i,function(t) t.step(60) t.eq(t.frame(),60) end) end",
+          kTestedCart, tests));
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> nowhere(std::fopen("/dev/null", "w"), std::fclose);
   Terminal terminal(nowhere.get());
   const std::atomic<bool> never = false;
   std::set<std::string> inputs;
   return expense_of([&] {
-    const TestOptions options{.paths = {file}, .jobs = jobs, .settings = {.results_folder = scratch.folder(), .most_frames = 60}};
-    if (run_tests(options, terminal, never, inputs).passed != tests) throw std::runtime_error("a test failed");
+    const testing::TestOptions options{
+        .paths = {file}, .jobs = jobs, .settings = {.results_folder = scratch.folder(), .most_frames = 60}};
+    if (run_tests(options, terminal, never, inputs).passed != tests)
+      throw std::runtime_error("a test failed");
   });
 }
 
@@ -79,14 +83,17 @@ void route_search(benchmark::State& state) {
   for ([[maybe_unused]] auto _ : state) {
     constexpr int kPlays = 20;
     double plain_seconds = 0;
-    for (int play = 0; play < kPlays; ++play) plain_seconds += plain_run_expense(playthrough, playthrough.frames()).cpu_seconds;
+    for (int play = 0; play < kPlays; ++play)
+      plain_seconds += plain_run_expense(playthrough, playthrough.frames()).cpu_seconds;
     int64_t frames = 0;
     const Expense search = expense_of([&] {
-      frames = solve(setting, {.jobs = 2, .seconds = 600, .frames = 1'000'000}, never, [](const auto&) {}).at_end.frames;
+      frames = solve(setting, {.jobs = 2, .seconds = 600, .frames = 1'000'000}, never, [](const auto&) {
+               }).at_end.frames;
     });
     const double rate = static_cast<double>(frames) / search.cpu_seconds;
     state.counters["frames_per_cpu_second"] = rate;
-    state.counters["share_of_plain_run"] = rate / (kPlays * static_cast<double>(playthrough.frames()) / plain_seconds);
+    state.counters["share_of_plain_run"] =
+        rate / (kPlays * static_cast<double>(playthrough.frames()) / plain_seconds);
     state.counters["peak_mb"] = peak_megabytes();
   }
 }

@@ -30,27 +30,34 @@ std::vector<FailingTest> failing_tests() {
       {"t.near(nil,0,1)", "t.near: the values differ", shows("0, give or take 1", "nil")},
       {"t.ok(nil)", "t.ok: the value is not true", shows("a true value", "nil")},
       {"t.fail('oh')", "t.fail: oh: the test should not have got here", ""},
-      {"t.wait(function() return false end,5)", "t.wait: the condition is still false after 5 frames", "  frame:    5\n"},
-      {"t.always(function() return player.x<12 end) t.hold('right',9)", "t.always: the condition no longer holds",
-       shows("a true value", "false") + "  frame:    2\n"},
-      {"t.always(function() end) t.step()", "t.always: the condition no longer holds", shows("a true value", "nil")},
+      {"t.wait(function() return false end,5)", "t.wait: the condition is still false after 5 frames",
+       "  frame:    5\n"},
+      {"t.always(function() return player.x<12 end) t.hold('right',9)",
+       "t.always: the condition no longer holds", shows("a true value", "false") + "  frame:    2\n"},
+      {"t.always(function() end) t.step()", "t.always: the condition no longer holds",
+       shows("a true value", "nil")},
       {"t.step() t.pixel(0,0,2)", "t.pixel: pixel 0,0 has another colour", shows("2", "1")},
       {"t.pixel(128,0,0)", "t.pixel: pixel 128,0 lies outside the screen", ""},
       {"t.tile(1,2,3)", "t.tile: cell 1,2 holds another tile", shows("3", "0")},
       {"mset(5,7,9) t.map('#.',{['#']=0},4,7)", "t.map: cell 5,7 holds another tile", shows("0", "9")},
-      {"t.room('#',{ab=1})", "t.room: the legend pairs single characters with tiles from 0 to 255, not \"ab\" with 1", ""},
+      {"t.room('#',{ab=1})",
+       "t.room: the legend pairs single characters with tiles from 0 to 255, not \"ab\" with 1", ""},
       {"t.room('##',{},127,0)", "t.room: cell 128,0 lies outside the map of 128x64", ""},
       {"t.raises(function() end)", "t.raises: the function raised no error", shows("an error", "none")},
       {"t.raises(broken,'zero')", "t.raises: the function raised another error",
        shows("an error containing \"zero\"", "game.lua:27: attempt to index a nil value (global 'nothing')")},
-      {"t.printed('jump')", "t.printed: no printh line has that text", shows("a line containing \"jump\"", "\"booted\"")},
+      {"t.printed('jump')", "t.printed: no printh line has that text",
+       shows("a line containing \"jump\"", "\"booted\"")},
       {"t.step() t.press('o') t.played(8)", "t.played: sfx 8 was not started", shows("8", "7")},
       {"t.played_music(0)", "t.played_music: music pattern 0 was not started", shows("0", "none")},
       {"t.hold(1)", "t.hold: the buttons must be a string, not 1", ""},
-      {"t.step(40000)", "t.step: -25536 is no number of frames: write one above 32767 as a string, as in \"50000\"", ""},
+      {"t.step(40000)",
+       "t.step: -25536 is no number of frames: write one above 32767 as a string, as in \"50000\"", ""},
       {"t.seed(1) t.seed(2)", "t.seed: this needs seed 2, and the test has already chosen 1", ""},
-      {"t.reach{gaol=flr}", "t.reach: there is no option \"gaol\": they are goal, fail, key, frames and seed", ""},
-      {"t.reach{goal=function() end,frames=500}", "t.reach: a route was not found within the budget of 500 frames", ""},
+      {"t.reach{gaol=flr}", "t.reach: there is no option \"gaol\": they are goal, fail, key, frames and seed",
+       ""},
+      {"t.reach{goal=function() end,frames=500}",
+       "t.reach: a route was not found within the budget of 500 frames", ""},
   };
 }
 
@@ -65,8 +72,9 @@ TEST_CASE("each assertion fails with its own message") {
   CHECK(Workshop::last_line(outcome.out) == "0 passed, " + std::to_string(tests.size()) + " failed");
   for (size_t index = 0; index < tests.size(); ++index) {
     const std::string line = std::to_string(index + 1);
-    CHECK_THAT(outcome.out, contains("game_test.lua:" + line + ": " + tests[index].message + "\n  " + line +
-                                     " | test('t',function(t) " + tests[index].code + " end)\n" + tests[index].details));
+    CHECK_THAT(outcome.out,
+               contains("game_test.lua:" + line + ": " + tests[index].message + "\n  " + line +
+                        " | test('t',function(t) " + tests[index].code + " end)\n" + tests[index].details));
   }
 }
 
@@ -75,8 +83,8 @@ TEST_CASE("helpers do what they say") {
 test("buttons",function(t)
  t.hold("right",3) t.eq(player.x,14)
  t.press("LEFT") t.eq({player.x,t.frame()},{12,5})
- t.eq(t.wait(function() return player.x==20 end,9,"right"),4)
- t.eq(t.wait(function() return true end,0),0)
+ t.eq({t.wait(function() return player.x==20 and "here" end,9,"right")},{"here",4})
+ t.eq({t.wait(function() return true end,0)},{true,0})
 end)
 test("file-level locals",function(t) t.eq(pit,16) widen(3) t.eq(pit,3) end)
 test("rooms",function(t)
@@ -138,8 +146,9 @@ TEST_CASE("a recording replays under its own seed") {
   const Workshop shop;
   shop.write("play.input", "seed 77\n5 right\n1 o\n4 -\n");
   const std::string mote = shop.after("play.input", "tostr(dust[3].x,1)");
-  const Outcome outcome = shop.test("test('a',function(t) t.replay('play.input') t.eq(dust[3].x," + mote + ") end)\n" +
-                                    "test('b',function(t) t.step(10) t.ne(dust[3].x," + mote + ") end)\n");
+  const Outcome outcome =
+      shop.test("test('a',function(t) t.replay('play.input') t.eq(dust[3].x," + mote + ") end)\n" +
+                "test('b',function(t) t.step(10) t.ne(dust[3].x," + mote + ") end)\n");
   CHECK(Workshop::last_line(outcome.out) == "2 passed, 0 failed");
 }
 
@@ -149,16 +158,18 @@ TEST_CASE("screens are stored, compared and updated") {
   const std::string moved = replaced(still, "t.step()", "t.hold('right')");
   const std::string picture = "game_test.screens/start.png";
 
-  CHECK_THAT(shop.test(still, {}, {"CI=true"}).out, contains("t.screen: there is no picture " + picture + ", and CI is set"));
+  CHECK_THAT(shop.test(still, {}, {"CI=true"}).out,
+             contains("t.screen: there is no picture " + picture + ", and CI is set"));
   CHECK_FALSE(shop.has(picture));
   CHECK_THAT(shop.test(still).out, contains("wrote " + picture + "\n1 passed, 0 failed"));
   CHECK(read_screenshot(shop.path(picture))[96 * kScreenSize + 8] == 8);
   CHECK(shop.test(still, {}, {"CI=true"}).status == 0);
 
-  CHECK_THAT(shop.test(moved).out,
-             contains("game_test.lua:1: t.screen: the screen differs from " + picture + " in 32 pixels (--update stores the new one)"));
+  CHECK_THAT(shop.test(moved).out, contains("game_test.lua:1: t.screen: the screen differs from " + picture +
+                                            " in 32 pixels (--update stores the new one)"));
   const Image difference = read_png(shop.path("hop8-results/game_test.lua/look/difference.png"));
-  CHECK(std::count(difference.pixels.begin(), difference.pixels.end(), Image::Pixel::from_rgb(0xff0000)) == 32 * 9);
+  CHECK(std::count(difference.pixels.begin(), difference.pixels.end(), Image::Pixel::from_rgb(0xff0000)) ==
+        32 * 9);
 
   CHECK(shop.test(moved, {"--update"}, {"CI=true"}).status == 0);
   CHECK(shop.test(moved).status == 0);

@@ -9,7 +9,7 @@
 #include "testing/runner/test_file.hpp"
 #include "testing/runner/values.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr double kNearEnough = 0.001;
@@ -161,4 +161,4 @@ constexpr auto kAssertingHelpers = std::to_array<Helper>({
 
 std::span<const Helper> asserting_helpers() { return kAssertingHelpers; }
 
-}  // namespace hop8
+}  // namespace hop8::testing

@@ -6,7 +6,7 @@
 
 #include "files/path.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr int kGapsShown = 8;
@@ -80,4 +80,4 @@ std::vector<std::string> Coverage::summary() const {
   return lines;
 }
 
-}  // namespace hop8
+}  // namespace hop8::testing

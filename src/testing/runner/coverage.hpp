@@ -9,7 +9,7 @@
 
 #include "base/error.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
 class Coverage {
  public:
@@ -33,4 +33,4 @@ class Coverage {
   std::map<std::string, File> files_;  // by real path
 };
 
-}  // namespace hop8
+}  // namespace hop8::testing

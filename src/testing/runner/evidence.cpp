@@ -8,8 +8,9 @@
 #include "capture/png.hpp"
 #include "files/file.hpp"
 #include "files/path.hpp"
+#include "testing/runner/test_file.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr const char* kScreenFile = "screen.png";
@@ -35,13 +36,6 @@ Image side_by_side(const Picture& expected, const Picture& actual) {
     }
   }
   return image;
-}
-
-// Without a hash unless the name needs one, so that "a jump" is plain "a-jump".
-std::string folder_name(std::string name, char separator) {
-  const bool is_ambiguous = name.find('-') != std::string::npos;
-  if (!is_ambiguous) std::replace(name.begin(), name.end(), separator, '-');
-  return safe_file_name(is_ambiguous ? name + separator : name);
 }
 
 void write_evidence(TestRun& run, const std::string& folder) {
@@ -70,8 +64,11 @@ void write_evidence(TestRun& run, const std::string& folder) {
 
 std::string evidence_folder(const TestSettings& settings, const std::string& file, const std::string& test,
                             int twin) {
-  const std::string name = folder_name(test, ' ') + (twin > 0 ? "+" + std::to_string(twin + 1) : "");
-  return join_path(join_path(settings.results_folder, folder_name(file, '/')), name);
+  const std::string name = readable_file_name(test) + (twin > 0 ? "+" + std::to_string(twin + 1) : "");
+  // "a/b_test.lua" and "a-b_test.lua" must not share a folder.
+  const std::string file_part =
+      file.find('-') == std::string::npos ? readable_file_name(file, '/') : safe_file_name(file + "/");
+  return join_path(join_path(settings.results_folder, file_part), name);
 }
 
 void leave_evidence(TestRun& run, const std::string& folder) {
@@ -98,4 +95,4 @@ void clear_evidence(const std::string& folder) {
   ::rmdir(folder.c_str());
 }
 
-}  // namespace hop8
+}  // namespace hop8::testing

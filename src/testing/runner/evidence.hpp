@@ -3,9 +3,9 @@
 
 #include "testing/runner/test_run.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
-// `twin` tells apart the tests of a file that have the same name: 0 for the first.
+// `twin` tells apart the tests of a file whose names give the same file name: 0 for the first.
 std::string evidence_folder(const TestSettings& settings, const std::string& file, const std::string& test,
                             int twin);
 
@@ -14,4 +14,4 @@ void leave_evidence(TestRun& run, const std::string& folder);
 // Removes what an earlier run left, and nothing else.
 void clear_evidence(const std::string& folder);
 
-}  // namespace hop8
+}  // namespace hop8::testing

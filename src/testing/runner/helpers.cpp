@@ -10,7 +10,7 @@
 #include "testing/runner/test_file.hpp"
 #include "testing/runner/values.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 // Its upvalues are the stage and the helper.
@@ -78,4 +78,4 @@ void push_test_helpers(lua_State* lua, Stage& stage) {
   lua_setmetatable(lua, -2);
 }
 
-}  // namespace hop8
+}  // namespace hop8::testing

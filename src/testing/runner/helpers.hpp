@@ -7,7 +7,7 @@
 
 #include "testing/runner/test_run.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
 // A helper's arguments, numbered from 1. One of the wrong type is a TestFailure that says `what` it is for.
 class Arguments {
@@ -56,4 +56,4 @@ std::span<const Helper> searching_helpers();
 // Pushes the table `t`.
 void push_test_helpers(lua_State* lua, Stage& stage);
 
-}  // namespace hop8
+}  // namespace hop8::testing

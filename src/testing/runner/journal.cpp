@@ -4,7 +4,7 @@
 #include "runtime/environment.hpp"
 #include "testing/limits.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr size_t kLongestNotedLine = 4096;
@@ -63,4 +63,4 @@ void Journal::show(std::string_view text) {
   if (output.size() > limits::kTestOutputBytes) output += "\n(the rest of this test's output is left out)\n";
 }
 
-}  // namespace hop8
+}  // namespace hop8::testing

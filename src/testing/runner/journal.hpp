@@ -8,7 +8,7 @@
 #include "host/headless_host.hpp"
 #include "runtime/core.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
 class Journal : public HeadlessHost {
  public:
@@ -41,4 +41,4 @@ class Journal : public HeadlessHost {
   const std::atomic<bool>& stop_;
 };
 
-}  // namespace hop8
+}  // namespace hop8::testing

@@ -7,7 +7,7 @@
 #include "testing/runner/values.hpp"
 #include "testing/terminal.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr int64_t kFramesToWait = 600;
@@ -44,7 +44,8 @@ TestRun::Reply t_wait(TestRun& run, const Arguments& arguments) {
   const Callback condition =
       run.keep(arguments.call.lua(), arguments.typed(1, LUA_TFUNCTION, "the condition"));
   int64_t frames = 0;
-  for (lua::Slot value = run.ask(condition); !value.is_true(); value = run.ask(condition)) {
+  lua::Slot value = run.ask(condition);
+  for (; !value.is_true(); value = run.ask(condition)) {
     if (frames++ == most_frames) {
       throw TestFailure{fmt::format("the condition is still {} after {}",
                                     describe(arguments.call.core(), value), counted(most_frames, "frame"))};
@@ -52,7 +53,7 @@ TestRun::Reply t_wait(TestRun& run, const Arguments& arguments) {
     run.step(input);
   }
   run.drop(condition);
-  return frames;
+  return Arrival{value, frames};
 }
 
 TestRun::Reply t_always(TestRun& run, const Arguments& arguments) {
@@ -95,4 +96,4 @@ constexpr auto kPlayingHelpers = std::to_array<Helper>({
 
 std::span<const Helper> playing_helpers() { return kPlayingHelpers; }
 
-}  // namespace hop8
+}  // namespace hop8::testing

@@ -8,7 +8,7 @@
 #include "files/file.hpp"
 #include "files/text.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr size_t kLongestQuotedLine = 160;
@@ -148,4 +148,4 @@ std::string junit_xml(const std::vector<TestResult>& results) {
   return xml + "</testsuites>\n";
 }
 
-}  // namespace hop8
+}  // namespace hop8::testing

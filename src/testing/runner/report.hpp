@@ -7,7 +7,7 @@
 #include "testing/runner/result.hpp"
 #include "testing/terminal.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
 struct Tally {
   int passed = 0, failed = 0, skipped = 0;
@@ -25,4 +25,4 @@ void print_result(Terminal& terminal, const TestResult& result);
 // The results of one file must lie together.
 std::string junit_xml(const std::vector<TestResult>& results);
 
-}  // namespace hop8
+}  // namespace hop8::testing

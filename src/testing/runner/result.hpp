@@ -11,7 +11,7 @@
 #include "base/picture.hpp"
 #include "files/image.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
 // The helpers throw it, with no place yet.
 struct TestFailure {
@@ -53,4 +53,4 @@ struct TestResult {
   std::vector<std::string> evidence;    // paths
 };
 
-}  // namespace hop8
+}  // namespace hop8::testing

@@ -16,7 +16,7 @@
 #include "testing/runner/evidence.hpp"
 #include "testing/runner/test_file.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 struct LoadedFile {
@@ -117,10 +117,11 @@ class Runner {
       inputs_.insert(file.report.files.begin(), file.report.files.end());
       warnings.insert(file.report.warnings.begin(), file.report.warnings.end());
       if (file.failure) add({&file});
-      std::map<std::string_view, int> twins;
+      std::map<std::string, int> twins;
       for (size_t test = 0; test < file.tests.size(); ++test) {
         const std::string& name = file.tests[test].name;
-        if (name.find(options_.filter) != std::string::npos) add({&file, test, twins[name]++});
+        const int twin = twins[lower_case(readable_file_name(name))]++;
+        if (name.find(options_.filter) != std::string::npos) add({&file, test, twin});
       }
     }
     for (const std::string& warning : warnings) print_message(stderr, warning);
@@ -254,4 +255,4 @@ Tally run_tests(const TestOptions& options, Terminal& terminal, const std::atomi
   return Runner(options, terminal, interrupted, inputs).run();
 }
 
-}  // namespace hop8
+}  // namespace hop8::testing

@@ -7,7 +7,7 @@
 #include "testing/runner/report.hpp"
 #include "testing/runner/stage.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
 struct TestOptions {
   std::vector<std::string> paths;
@@ -23,4 +23,4 @@ struct TestOptions {
 Tally run_tests(const TestOptions& options, Terminal& terminal, const std::atomic<bool>& interrupted,
                 std::set<std::string>& inputs);
 
-}  // namespace hop8
+}  // namespace hop8::testing

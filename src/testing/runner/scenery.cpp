@@ -12,7 +12,7 @@
 #include "testing/runner/values.hpp"
 #include "testing/terminal.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr int kCyclesPerScreen = 1 << 18;
@@ -152,7 +152,7 @@ std::string screen_path(const std::string& test_file, std::string name) {
   if (lower_case(name).ends_with(".png")) name.resize(name.size() - 4);
   const std::string stem =
       test_file.substr(0, test_file.size() - (lower_case(test_file).ends_with(".lua") ? 4 : 0));
-  return join_path(stem + ".screens", safe_file_name(name) + ".png");
+  return join_path(stem + ".screens", readable_file_name(name) + ".png");
 }
 
 TestRun::Reply t_screen(TestRun& run, const Arguments& arguments) {
@@ -188,4 +188,4 @@ constexpr auto kSceneryHelpers = std::to_array<Helper>({
 
 std::span<const Helper> scenery_helpers() { return kSceneryHelpers; }
 
-}  // namespace hop8
+}  // namespace hop8::testing

@@ -9,7 +9,7 @@
 #include "testing/search/reach_map.hpp"
 #include "testing/terminal.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr int64_t kFramesToSearch = 1'000'000;
@@ -122,4 +122,4 @@ constexpr auto kSearchingHelpers = std::to_array<Helper>({{"reach", Helper::kWai
 
 std::span<const Helper> searching_helpers() { return kSearchingHelpers; }
 
-}  // namespace hop8
+}  // namespace hop8::testing

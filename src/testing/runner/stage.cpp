@@ -7,7 +7,7 @@
 #include "testing/runner/helpers.hpp"
 #include "testing/runner/test_file.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 Stage& declaring_stage(Call call) {
@@ -123,4 +123,4 @@ void Stage::reset() {
   journal.is_deaf = false;
 }
 
-}  // namespace hop8
+}  // namespace hop8::testing

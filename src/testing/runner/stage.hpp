@@ -7,7 +7,7 @@
 #include "runtime/console.hpp"
 #include "testing/runner/journal.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
 class TestRun;
 
@@ -53,4 +53,4 @@ class Stage {
   Journal::Entries boot_entries_;
 };
 
-}  // namespace hop8
+}  // namespace hop8::testing

@@ -8,7 +8,7 @@
 #include "files/text.hpp"
 #include "lang/lexer.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr std::string_view kTestSuffix = "_test.lua";
@@ -110,6 +110,11 @@ std::string path_beside(const std::string& test_file, const std::string& name) {
   return path_exists(path) ? path : find_ignoring_case(folder_of(test_file), name).value_or(path);
 }
 
+std::string readable_file_name(std::string text, char separator) {
+  std::replace(text.begin(), text.end(), separator, '-');
+  return safe_file_name(text);
+}
+
 std::string text_from_test(std::string_view p8scii) {
   std::string text;
   while (!p8scii.empty()) {
@@ -122,4 +127,4 @@ std::string text_from_test(std::string_view p8scii) {
   return text;
 }
 
-}  // namespace hop8
+}  // namespace hop8::testing

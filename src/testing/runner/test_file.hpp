@@ -8,7 +8,7 @@
 #include "cart/load.hpp"
 #include "runtime/program.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
 struct Discovery {
   std::vector<std::string> files;    // sorted within each path, and each only once
@@ -25,7 +25,10 @@ std::shared_ptr<const Program> compile_test_file(const std::string& path, const 
 // A file that a test names, which may be in another letter case.
 std::string path_beside(const std::string& test_file, const std::string& name);
 
+// A safe file name: "a-jump" for "a jump" and for "a-jump", and with a hash for text with other signs.
+std::string readable_file_name(std::string text, char separator = ' ');
+
 // A name or a path from a test's code, in UTF-8. Letters that the console lacks are kept as they were.
 std::string text_from_test(std::string_view p8scii);
 
-}  // namespace hop8
+}  // namespace hop8::testing

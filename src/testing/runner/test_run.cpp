@@ -10,7 +10,7 @@
 #include "testing/runner/helpers.hpp"
 #include "testing/runner/values.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr int kFilmSeconds = 4;
@@ -39,6 +39,10 @@ struct ReplyPusher {
     std::string& text = Core::of(lua).message = p8scii_from_utf8(utf8);
     lua_pushlstring(lua, text.data(), text.size());
     return 1;
+  }
+  int operator()(const Arrival& arrival) const {
+    lua::push(lua, arrival.value);
+    return 1 + (*this)(arrival.frames);
   }
   template <typename Entry>
   int operator()(const std::deque<Entry>* entries) const {
@@ -244,4 +248,4 @@ void TestRun::want_seed(int32_t seed) {
   has_chosen_seed_ = true;
 }
 
-}  // namespace hop8
+}  // namespace hop8::testing

@@ -10,7 +10,7 @@
 #include "testing/runner/result.hpp"
 #include "testing/runner/stage.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
 struct Helper;
 
@@ -26,10 +26,16 @@ struct Callback {
   Place place;
 };
 
+// What ended a t.wait.
+struct Arrival {
+  lua::Slot value;
+  int64_t frames;
+};
+
 class TestRun {
  public:
   // What a helper gives back to the test.
-  using Reply = std::variant<std::monostate, int64_t, std::string, const std::deque<int>*,
+  using Reply = std::variant<std::monostate, int64_t, std::string, Arrival, const std::deque<int>*,
                              const std::deque<std::string>*>;
 
   TestRun(Stage& stage, const TestSettings& settings, TestResult& result);
@@ -79,4 +85,4 @@ class TestRun {
   bool has_chosen_seed_ = false;
 };
 
-}  // namespace hop8
+}  // namespace hop8::testing

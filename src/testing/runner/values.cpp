@@ -10,7 +10,7 @@
 #include "runtime/value_text.hpp"
 #include "testing/runner/test_file.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 namespace {
 
 constexpr size_t kLongestDescription = 200;
@@ -193,4 +193,4 @@ std::vector<TableEntry> sorted_entries(const lua::Slot& table) {
   return entries;
 }
 
-}  // namespace hop8
+}  // namespace hop8::testing

@@ -6,7 +6,7 @@
 
 #include "runtime/call.hpp"
 
-namespace hop8 {
+namespace hop8::testing {
 
 // Much as code would spell it, on one line and cut short. UTF-8.
 std::string describe(const Core& core, const lua::Slot& value);
@@ -27,4 +27,4 @@ struct TableEntry {
 };
 std::vector<TableEntry> sorted_entries(const lua::Slot& table);
 
-}  // namespace hop8
+}  // namespace hop8::testing

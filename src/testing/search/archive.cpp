@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "testing/search/tune.hpp"
-
 namespace hop8::search {
 namespace {
 
 // About 300 MiB together. Past them the search goes on from what it has.
 constexpr size_t kMostCells = 2'000'000;
 constexpr size_t kMostNodes = 8'000'000;
+
+constexpr uint32_t kAttentionPerPick = 8;                    // being passed through counts 1
+constexpr uint32_t kShortCut = 16, kShortCutOnceSolved = 2;  // frames
 
 constexpr int kWaitingStep = 16;  // thirtieths of a second
 constexpr uint64_t kWaitingVariable = 1;
@@ -47,8 +48,8 @@ bool Archive::sight(const Sighting& sighting, Trail& trail) {
     if (!has_room || frames >= old_frames) return false;
     cell.node = join_tree(trail);
     // A short cut is passed on to the cells beyond only if this one is explored again.
-    if (old_frames - frames >= static_cast<uint32_t>(solution_ ? TUNE(IMPR2, 2) : TUNE(IMPR, 16))) {
-      cell.attention /= solution_ ? TUNE(DIV2, 100) : TUNE(DIV, 2);
+    if (old_frames - frames >= (solution_ ? kShortCutOnceSolved : kShortCut)) {
+      cell.attention = solution_ ? 0 : cell.attention / 2;
       enqueue(known->second);
     }
     return false;
@@ -81,11 +82,10 @@ NodeId Archive::join_tree(Trail& trail) {
 
 Archive::Start Archive::pick(Random& random) {
   const std::lock_guard lock(mutex_);
-  const int roll = random.below(100);
-  const int first = roll < TUNE(S0, 25) ? 0 : roll < TUNE(S1, 50) ? 1 : roll < TUNE(S2, 75) ? 2 : 3;
+  const int first = random.below(kViewCount);
   for (int view = first; view < first + kViewCount; ++view) {
     if (Cell* cell = next_cell(queues_[view % kViewCount])) {
-      cell->attention += TUNE(PICK, 8) + cell->attention * TUNE(GROW, 0) / 100;
+      cell->attention += kAttentionPerPick;
       return {cell->node, nodes_[cell->node].frames, nodes_[cell->node].buttons};
     }
   }
@@ -97,7 +97,8 @@ Archive::Cell* Archive::next_cell(Queue& queue) {
     const Ticket ticket = queue.top();
     Cell& cell = cells_[ticket.second];
     const bool is_too_long = solution_ && nodes_[cell.node].frames >= solution_->size();
-    const bool is_wanted = ticket.first == cell.queued_turn && !is_too_long && !retired_.contains(cell.variable);
+    const bool is_wanted =
+        ticket.first == cell.queued_turn && !is_too_long && !retired_.contains(cell.variable);
     if (is_wanted && ticket.first == cell.turn()) return &cell;
     queue.pop();
     if (ticket.first == cell.queued_turn) cell.queued_turn = 0;

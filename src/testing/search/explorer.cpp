@@ -1,13 +1,15 @@
 #include "testing/search/explorer.hpp"
 
 #include "testing/search/masher.hpp"
-#include "testing/search/tune.hpp"
 
 namespace hop8::search {
 namespace {
 
+constexpr int kPlaysPerPick = 4;
+
 // In thirtieths of a second.
 constexpr int kLongestPlay = 300;
+constexpr int kLongestHold = 16;
 constexpr int kLookInterval = 2;
 
 }  // namespace
@@ -25,7 +27,7 @@ void Explorer::explore() {
   share_lens();
   if (frames_surveyed_ == 0) survey_here();
   bool has_body_moved = false, is_playing = false;
-  for (int play = 0; play < (knows_body_ ? TUNE(BATCH, 4) : 1); ++play) {
+  for (int play = 0; play < (knows_body_ ? kPlaysPerPick : 1); ++play) {
     if (play > 0) snapshots_.restore(start.node);
     is_playing = play_from(start);
     has_body_moved |= observer_.has_body_moved();
@@ -71,9 +73,9 @@ void Explorer::survey_here() {
   frames_surveyed_ += game_.frames_stepped() - frames_before;
   rewind();
 
-  if (TUNE(DEBUG, 0)) { fprintf(stderr, "survey at %ld (frame %ld), %zu watches:", frames_spent(), game_.console().frame(), lens.watches.size()); for (auto& b : lens.bodies) { for (auto* path : {&b.x, &b.y}) { for (auto& st : *path) { fprintf(stderr, ".%s", st.name.empty() ? std::to_string(st.index).c_str() : st.name.c_str()); if (!st.marks.empty()) fprintf(stderr, "{%s+%zu}", st.marks[0].name.c_str(), st.marks.size()); } fprintf(stderr, " "); } fprintf(stderr, "g=%g | ", b.grain); } fprintf(stderr, "\n"); } // DEBUG
   lock.lock();
-  if (version == expedition_.lens_version || (lens.has_steered_body() && !expedition_.lens.has_steered_body())) {
+  if (version == expedition_.lens_version ||
+      (lens.has_steered_body() && !expedition_.lens.has_steered_body())) {
     expedition_.lens = std::move(lens);
     ++expedition_.lens_version;
   }
@@ -85,9 +87,9 @@ bool Explorer::play_from(const Archive::Start& start) {
   const int tempo = game_.tempo();
   // Most plays end soon after the last new thing; a few wait for something slow.
   // Until the player is found, long ones get past titles and cut scenes soonest.
-  const bool is_long = random_.percent(knows_body_ ? TUNE(LONGP, 3) : 50);
-  const int patience = tempo * (is_long ? random_.between(60, 180) : random_.between(TUNE(PMIN, 8), TUNE(PMAX, 24)));
-  Masher masher(random_, start.held, TUNE(HOLD, 16) * tempo);
+  const bool is_long = random_.percent(knows_body_ ? 3 : 50);
+  const int patience = tempo * (is_long ? random_.between(60, 180) : random_.between(8, 24));
+  Masher masher(random_, start.held, kLongestHold * tempo);
   Trail trail{start.node};
   observer_.begin();
   for (int frame = 1, last_frame = patience; frame <= last_frame; ++frame) {

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "testing/search/outline.hpp"
-#include "testing/search/tune.hpp"
 
 namespace hop8::search {
 namespace {
@@ -15,6 +14,7 @@ constexpr size_t kMostVariables = 4096;
 constexpr size_t kMostValues = 256;
 constexpr size_t kMostBodyValues = 8;
 constexpr size_t kMostSituations = 100'000;
+constexpr double kFastPace = 0.6;  // grains from one look to the next; more than running
 constexpr uint64_t kMapVariable = 2;
 
 uint64_t grid_cell(const Position& position, double grain) {
@@ -65,7 +65,7 @@ Observer::Whereabouts Observer::locate(const std::vector<Value>& roots) const {
     if (x.kind != Value::kNumber && y.kind != Value::kNumber) continue;
     found.position = {x.number, y.number, body.grain};
     found.rough = combine(found.rough, grid_cell(*found.position, body.grain));
-    found.exact = combine(found.exact, grid_cell(*found.position, body.grain / TUNE(FINE, 2)));
+    found.exact = combine(found.exact, grid_cell(*found.position, body.grain / 2));
   }
   return found;
 }
@@ -73,7 +73,7 @@ Observer::Whereabouts Observer::locate(const std::vector<Value>& roots) const {
 uint64_t Observer::heading(const Whereabouts& now) const {
   if (!now.position || !last_position_) return 0;
   const auto pace = [&](double move) {
-    const int size = move == 0 ? 0 : std::abs(move) < now.position->grain * TUNE(PACE, 60) / 100 ? 1 : 2;
+    const int size = move == 0 ? 0 : std::abs(move) < now.position->grain * kFastPace ? 1 : 2;
     return 3 + (move < 0 ? -size : size);
   };
   return pace(now.position->x - last_position_->x) * 8 + pace(now.position->y - last_position_->y);
@@ -125,8 +125,7 @@ void Observer::note_change(uint64_t id, Variable& variable, uint64_t value) {
   if (variable.changed_at == looks_ - 1) ++variable.changes_in_a_row;
   variable.changed_at = looks_;
   // A countdown, an animation or a speed. Without a body, though, such a value is all there is to go by.
-  const bool is_restless =
-      variable.changes >= 12 && variable.changes_in_a_row * 100 > variable.changes * TUNE(REST, 40);
+  const bool is_restless = variable.changes >= 12 && variable.changes_in_a_row * 5 > variable.changes * 2;
   variable.is_noise = (is_restless && variable.ranks.size() > 3 && last_position_) ||
                       variable.ranks.size() > kMostValues ||
                       (variable.ranks.size() > 2 && lens_.timers.contains(id));
@@ -137,8 +136,7 @@ void Observer::sight_variables(uint64_t rough, uint64_t exact) {
   for (const Reading& reading : readings_) {
     const uint64_t fact = combine(reading.id, reading.value);
     if (reading.is_body) {
-      observation_.details.push_back(
-          {combine(TUNE(ABEX, 1) ? exact : rough, fact), View::kAbility, reading.id});
+      observation_.details.push_back({combine(exact, fact), View::kAbility, reading.id});
     } else {
       // Doubt keeps a count of deaths from making the whole level new again and again.
       observation_.details.push_back({combine(rough, fact), View::kProgress, reading.id, reading.rank});

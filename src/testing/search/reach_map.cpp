@@ -35,6 +35,10 @@ class Mapper {
   Mapper(Game& game, const Archive& archive)
       : game_(game), archive_(archive), landmarks_(archive.landmarks()) {
     game.console().save(start_);
+    // Those with another grain are from before the player was known, and may be a menu's cursor.
+    const double grain = landmarks_.empty() ? 0 : landmarks_.back().position.grain;
+    std::erase_if(landmarks_,
+                  [&](const Archive::Landmark& landmark) { return landmark.position.grain != grain; });
   }
 
   Image draw() {
@@ -84,6 +88,12 @@ class Mapper {
       const Screen screen{game_.console().picture(), corner};
       if (screen.shows(point_of(landmark))) return screens_.push_back(screen);
     }
+    // The cart scrolls in some way of its own. Most keep the player in the middle.
+    const auto around = [](int at) {
+      return at >= 0 && at < kScreenSize ? 0 : at - (kScreenSize - kSpriteSize) / 2;
+    };
+    screens_.push_back(
+        {game_.console().picture(), {around(point_of(landmark).x), around(point_of(landmark).y)}});
   }
 
   Image compose() const {
@@ -96,28 +106,29 @@ class Mapper {
     const int height = std::min(most.y - least.y + kScreenSize, limits::kPictureSide);
     const int zoom = std::clamp(limits::kPictureSide / std::max(width, height), 1, kSmallMapZoom);
     Image image = Image::blank(width * zoom, height * zoom);
-    const auto plot = [&](int x, int y, Image::Pixel colour) {
+    const auto plot = [&](int x, int y, int size, Image::Pixel colour) {
       x -= least.x;
       y -= least.y;
       if (x < 0 || y < 0 || x >= width || y >= height) return;
-      for (int row = 0; row < zoom; ++row) std::fill_n(&image.at(x * zoom, y * zoom + row), zoom, colour);
+      for (int row = 0; row < size; ++row) std::fill_n(&image.at(x * zoom, y * zoom + row), size, colour);
     };
     for (auto screen = screens_.rbegin(); screen != screens_.rend(); ++screen) {
       for (int at = 0; at < kScreenSize * kScreenSize; ++at) {
         const uint32_t dimmed = kPalette[screen->picture[at]] >> 1 & 0x7f7f7f;
-        plot(screen->corner.x + at % kScreenSize, screen->corner.y + at / kScreenSize,
+        plot(screen->corner.x + at % kScreenSize, screen->corner.y + at / kScreenSize, zoom,
              Image::Pixel::from_rgb(dimmed));
       }
     }
     for (const Archive::Landmark& landmark : landmarks_) {
-      plot(point_of(landmark).x + kSpriteSize / 2, point_of(landmark).y + kSpriteSize / 2, kDotColour);
+      plot(point_of(landmark).x + kSpriteSize / 2, point_of(landmark).y + kSpriteSize / 2, (zoom + 1) / 2,
+           kDotColour);
     }
     return image;
   }
 
   Game& game_;
   const Archive& archive_;
-  const std::vector<Archive::Landmark> landmarks_;
+  std::vector<Archive::Landmark> landmarks_;
   Snapshot start_;
   std::vector<Screen> screens_;
 };

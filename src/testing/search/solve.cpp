@@ -7,13 +7,14 @@
 #include "testing/search/explorer.hpp"
 #include "testing/search/reach_map.hpp"
 #include "testing/search/shrinker.hpp"
-#include "testing/search/tune.hpp"
 
 namespace hop8::search {
 namespace {
 
 // A route found at the last moment still gets this long to be tidied.
 constexpr double kGraceSeconds = 1;
+// Each of the two ways of shortening gets this long, or as long as the search took.
+constexpr double kShorteningSeconds = 6;
 constexpr int64_t kTidyingFrames = 100'000;
 
 class SolveGame : public CartGame {
@@ -85,7 +86,7 @@ class Solver {
   }
 
   void watch() {
-    if (interrupted_ || clock_.seconds() >= options_.seconds) stop_ = true;
+    if (interrupted_ || clock_.seconds() >= deadline_) stop_ = true;
     show_(progress());
   }
 
@@ -106,17 +107,25 @@ class Solver {
   // The search goes on for a while, among routes that are shorter.
   void note_first_route() {
     result_.at_first_route = progress();
-    const int64_t more = std::clamp<int64_t>(frames_ / 2, 100'000, 500'000) * TUNE(POLISH, 100) / 100;
+    const int64_t more = std::clamp<int64_t>(frames_ / 2, 100'000, 500'000);
     frame_budget_ = std::min<int64_t>(frame_budget_, frames_ + more);
+    deadline_ = shortening_deadline();
+  }
+
+  double shortening_deadline() const {
+    // A budget of frames promises the same result on any machine.
+    if (options_.frames != SolveOptions{}.frames) return options_.seconds;
+    return std::min(options_.seconds,
+                    clock_.seconds() + std::max(kShorteningSeconds, result_.at_first_route.seconds));
   }
 
   Route tidy(Game& game, Route route) {
     const int64_t frames_before = game.frames_stepped(), frames_searched = frames_;
+    const double deadline = shortening_deadline() + kGraceSeconds;
     return shrink(game, std::move(route), Aim::kFewestFrames, [&] {
       frames_ = frames_searched + game.frames_stepped() - frames_before;
       show_(progress());
-      return !interrupted_ && frames_ - frames_searched < kTidyingFrames * TUNE(POLISH, 100) / 100 &&
-             clock_.seconds() < options_.seconds + kGraceSeconds;
+      return !interrupted_ && frames_ - frames_searched < kTidyingFrames && clock_.seconds() < deadline;
     });
   }
 
@@ -139,6 +148,7 @@ class Solver {
   Expedition expedition_;
   std::atomic<bool> stop_ = false, has_route_ = false;
   std::atomic<int64_t> frames_ = 0, frame_budget_ = options_.frames;
+  std::atomic<double> deadline_ = options_.seconds;
   std::mutex mutex_;
   SolveResult result_;
 };

@@ -24,10 +24,10 @@ void* reserve_near(uintptr_t address) {
   return block;
 }
 
-// Tries the aligned addresses below where the system would put the block.
+// Tries the aligned addresses below where the system would put the block, or below 64 GiB.
 uint8_t* reserve_aligned() {
   void* block = reserve_near(0);
-  for (uintptr_t wanted = reinterpret_cast<uintptr_t>(block) & ~(kAlignment - 1);
+  for (uintptr_t wanted = std::max(reinterpret_cast<uintptr_t>(block) & ~(kAlignment - 1), 16 * kAlignment);
        reinterpret_cast<uintptr_t>(block) % kAlignment != 0; wanted -= kAlignment) {
     munmap(block, kReservedBytes);
     if (wanted == 0) throw std::bad_alloc();

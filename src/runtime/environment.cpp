@@ -34,7 +34,10 @@ constexpr size_t kFreeStringBytes = 256;
 constexpr size_t kStringBytesPerCycle = 16;
 
 // The collector starts a cycle when the heap has grown to this percentage of what the last one left.
-constexpr int kCollectorPause = 300;
+constexpr int kCollectorPause = 200;
+// A cart's heap is small, so collecting it in one go is quickest and never shows.
+constexpr int kCollectorSpeed = 1000;
+constexpr int kCollectorStepLog2 = 20;
 
 void* allocate(void* owner, void* block, size_t old_size, size_t new_size) {
   Core& core = *static_cast<Core*>(owner);
@@ -172,7 +175,7 @@ void open_lua(Core& core) {
   *static_cast<Core**>(lua_getextraspace(lua)) = &core;
   lua::verify_layout(lua);
   lua_gc(lua, LUA_GCSTOP);
-  lua_gc(lua, LUA_GCINC, kCollectorPause, 0, 0);
+  lua_gc(lua, LUA_GCINC, kCollectorPause, kCollectorSpeed, kCollectorStepLog2);
   // A roomy table has short collision chains, and carts read globals all the time.
   lua_createtable(lua, 0, 1024);
   lua_rawseti(lua, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);

@@ -150,6 +150,8 @@ class Evaluator {
       for (const Value& value : is_last ? many(node.parts[at + 1]) : Values{one(node.parts[at + 1])})
         result.object->fields[is_listed ? whole(++count) : one(node.parts[at])] = value;
     }
+    // A list with a hole has more than one length.
+    if (result.object->length() < count && !specified_lines_) specified_lines_ = library_.shown;
     return result;
   }
 

@@ -9,6 +9,7 @@
 #include "testing/crew.hpp"
 #include "testing/limits.hpp"
 #include "testing/runner/runner.hpp"
+#include "testing/runner/test_file.hpp"
 
 namespace hop8 {
 namespace {
@@ -47,11 +48,30 @@ int run_tests_once(const testing::TestOptions& options, const std::atomic<bool>&
   return tally.failed > 0 || interrupted ? 1 : 0;
 }
 
+std::vector<std::string> test_files_now(const std::vector<std::string>& paths) {
+  try {
+    return testing::find_test_files(paths);
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+// Folders are listed and not watched, since the run's own results change them.
+void wait_for_save(FileWatcher& watcher, const std::vector<std::string>& paths,
+                   const std::vector<std::string>& test_files, const std::atomic<bool>& interrupted) {
+  constexpr int kLooksPerListing = 10;
+  for (int look = 1; !interrupted && !watcher.changed(); ++look) {
+    if (look % kLooksPerListing == 0 && test_files_now(paths) != test_files) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+}
+
 int watch_tests(const testing::TestOptions& options, const std::atomic<bool>& interrupted) {
   FileWatcher watcher;
   int status = 0;
   while (!interrupted) {
-    std::set<std::string> inputs(options.paths.begin(), options.paths.end());
+    const std::vector<std::string> test_files = test_files_now(options.paths);
+    std::set<std::string> inputs;
     try {
       status = run_tests_once(options, interrupted, inputs);
     } catch (const InputError& error) {
@@ -60,7 +80,7 @@ int watch_tests(const testing::TestOptions& options, const std::atomic<bool>& in
     }
     watcher.watch({inputs.begin(), inputs.end()});
     if (!interrupted) print_message(stderr, "watching for changes; Ctrl-C ends it");
-    while (!interrupted && !watcher.changed()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    wait_for_save(watcher, options.paths, test_files, interrupted);
   }
   return status;
 }

@@ -6,7 +6,9 @@ namespace hop8 {
 
 TEST_CASE("a test file finds its cart") {
   const Workshop shop;
-  const auto checks = [](const std::string& name) { return "test('n',function(t) t.eq(name,'" + name + "') end)"; };
+  const auto checks = [](const std::string& name) {
+    return "test('n',function(t) t.eq(name,'" + name + "') end)";
+  };
   const std::string header = "pico-8 cartridge // http://www.pico-8.com\nversion 42\n__lua__\n";
   shop.write("beside/One.P8", header + "name='beside'");
   shop.write("beside/one_TEST.lua", checks("beside"));
@@ -29,7 +31,8 @@ TEST_CASE("finding no test, and wrong usage, are status 2") {
   CHECK(shop.run({"test", "absent"}).err == "absent: there is no such file or folder\n");
   CHECK(shop.test("").status == 2);
   CHECK(shop.test("test('a',function() end)", {"--filter", "b"}).status == 2);
-  for (const char* shard : {"0/2", "3/2", "1", "1/x"}) CHECK(shop.run({"test", "--shard", shard}).status == 2);
+  for (const char* shard : {"0/2", "3/2", "1", "1/x"})
+    CHECK(shop.run({"test", "--shard", shard}).status == 2);
   CHECK(shop.run({"test", "--junit", "absent/results.xml"}).status == 2);
 }
 
@@ -72,7 +75,8 @@ test("memory",function(t) local s="x" while true do s..=s end end)
 test("cart error",function(t) on_jump=broken t.step() t.press("o") end)
 test("nested",function(t) test("inner",function() end) end)
 test("fine",function(t) t.step() t.ok(player.ground) end)
-)", {"--frames", "300", "--jobs", "1"});
+)",
+                                    {"--frames", "300", "--jobs", "1"});
   CHECK(outcome.status == 1);
   CHECK(Workshop::last_line(outcome.out) == "1 passed, 10 failed");
   for (const char* text : {
@@ -94,29 +98,34 @@ test("fine",function(t) t.step() t.ok(player.ground) end)
 
 TEST_CASE("output and declarations have limits") {
   const Workshop shop;
-  const Outcome noisy = shop.test("test('a',function(t) for i=1,20000 do printh('line '..i) end t.eq(#t.output(),10000) end)");
+  const Outcome noisy =
+      shop.test("test('a',function(t) for i=1,20000 do printh('line '..i) end t.eq(#t.output(),10000) end)");
   CHECK(noisy.status == 0);
   CHECK(noisy.out.size() < 70'000);
   CHECK_THAT(noisy.out, contains("the rest of this test's output is left out"));
-  CHECK_THAT(shop.test("while true do test.skip('a') end").out, contains("too many tests (the limit is 100000 in a file)"));
+  CHECK_THAT(shop.test("while true do test.skip('a') end").out,
+             contains("too many tests (the limit is 100000 in a file)"));
 }
 
 TEST_CASE("a failure leaves its screen, a film and its buttons") {
   const Workshop shop;
   const Outcome outcome = shop.test("test('a walk',function(t) t.hold('right',5) t.press('o') t.fail() end)");
   const std::string folder = "hop8-results/game_test.lua/a-walk/";
-  for (const char* name : {"screen.png", "last-seconds.gif", "buttons.input"}) CHECK_THAT(outcome.out, contains(folder + name));
+  for (const char* name : {"screen.png", "last-seconds.gif", "buttons.input"})
+    CHECK_THAT(outcome.out, contains(folder + name));
   CHECK(shop.read(folder + "buttons.input") == "seed 0\n5 right\n1 o\n1 -\n");
   CHECK(shop.read(folder + "last-seconds.gif").starts_with("GIF89a"));
-  shop.run({"run", "game.lua", "--headless", "--input", folder + "buttons.input", "--screenshot", "again.png"});
+  shop.run(
+      {"run", "game.lua", "--headless", "--input", folder + "buttons.input", "--screenshot", "again.png"});
   CHECK(read_screenshot(shop.path(folder + "screen.png")) == read_screenshot(shop.path("again.png")));
 }
 
 TEST_CASE("names stay text") {
   const Workshop shop;
-  const Outcome outcome = shop.test("test('../../a <b> & \"c\" \\0\\n\\27 \xc3\xa9',function(t) t.screen('../../up') t.fail(']]>') end)\n"
-                                    "test.skip('..')",
-                                    {"--junit", "results.xml"});
+  const Outcome outcome = shop.test(
+      "test('../../a <b> & \"c\" \\0\\n\\27 \xc3\xa9',function(t) t.screen('../../up') t.fail(']]>') end)\n"
+      "test.skip('..')",
+      {"--junit", "results.xml"});
   CHECK(outcome.out.find_first_of(std::string("\0\x1b", 2)) == std::string::npos);
   const std::string xml = shop.read("results.xml");
   CHECK_THAT(xml, contains(R"(<testsuites name="hop8" tests="2" failures="1" errors="0" skipped="1")"));
@@ -133,9 +142,11 @@ TEST_CASE("names stay text") {
 TEST_CASE("coverage counts the cart's own files and lines") {
   const Workshop shop("#include part.lua\nfunction _update()\n turn()\nend\n");
   shop.write("part.lua", "function turn()\n if btn(0) then\n  x=1\n else\n  x=2\n end\nend\n");
-  const Outcome outcome = shop.test("test('a',function(t) t.step(3) end) test('b',function(t) t.step(4) end)", {"--coverage", "c.info"});
+  const Outcome outcome = shop.test("test('a',function(t) t.step(3) end) test('b',function(t) t.step(4) end)",
+                                    {"--coverage", "c.info"});
   const std::string part = std::filesystem::canonical(shop.path("part.lua")).string();
-  CHECK_THAT(shop.read("c.info"), contains("SF:" + part + "\nDA:1,1\nDA:2,7\nDA:3,0\nDA:5,7\nLF:4\nLH:3\nend_of_record\n"));
+  CHECK_THAT(shop.read("c.info"),
+             contains("SF:" + part + "\nDA:1,1\nDA:2,7\nDA:3,0\nDA:5,7\nLF:4\nLH:3\nend_of_record\n"));
   CHECK_THAT(shop.read("c.info"), !contains("game_test.lua"));
   CHECK_THAT(outcome.out, contains(" 75.0%     3/4     part.lua  never run: 3\n"));
   CHECK(Workshop::last_line(outcome.out) == "2 passed, 0 failed");
@@ -149,6 +160,8 @@ TEST_CASE("--watch runs again after a save") {
   CHECK(Workshop::last_line(watcher.out()) == "0 passed, 1 failed");
   shop.write("game.lua", "speed=1+1");
   CHECK(eventually([&] { return Workshop::last_line(watcher.out()) == "1 passed, 0 failed"; }));
+  shop.write("new_test.lua", "cart 'game.lua' test('b',function() end)");
+  CHECK(eventually([&] { return Workshop::last_line(watcher.out()) == "2 passed, 0 failed"; }));
   watcher.signal(SIGINT);
   CHECK(watcher.wait() <= 1);
 }

@@ -46,9 +46,7 @@ class Runner {
         stages_(options.jobs) {}
 
   Tally run() {
-    const Discovery found = find_test_files(options_.paths);
-    inputs_.insert(found.folders.begin(), found.folders.end());
-    for (const std::string& path : found.files) files_.push_back({path});
+    for (const std::string& path : find_test_files(options_.paths)) files_.push_back({path});
     share_out(files_.size(), [&](int job, size_t file) { load(job, files_[file]); });
     plan();
     share_out(errands_.size(),

@@ -18,7 +18,7 @@ struct TestOptions {
   TestSettings settings;
 };
 
-// Adds the files and folders that the outcome depends on to `inputs`. Setting `interrupted` leaves out
+// Adds the files that the outcome depends on to `inputs`. Setting `interrupted` leaves out
 // the tests that have not ended. Throws InputError if there are no tests.
 Tally run_tests(const TestOptions& options, Terminal& terminal, const std::atomic<bool>& interrupted,
                 std::set<std::string>& inputs);

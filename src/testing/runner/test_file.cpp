@@ -18,19 +18,18 @@ class TestFinder {
  public:
   void add(const std::string& path) {
     if (!seen_.insert(real_path(path.empty() ? "." : path)).second) return;
-    if (!is_folder(path)) return found_.files.push_back(path);
-    found_.folders.push_back(path.empty() ? "." : path);
+    if (!is_folder(path)) return found_.push_back(path);
     for (const std::string& name : list_folder(path)) {
       const std::string inner = join_path(path, name);
       if (!name.starts_with('.') && (lower_case(name).ends_with(kTestSuffix) || is_folder(inner))) add(inner);
     }
   }
 
-  Discovery take() { return std::move(found_); }
+  std::vector<std::string> take() { return std::move(found_); }
 
  private:
   std::set<std::string> seen_;  // links can lead in circles
-  Discovery found_;
+  std::vector<std::string> found_;
 };
 
 TokenList tokens_in_either_dialect(const Source& source) {
@@ -87,7 +86,7 @@ std::string implied_cart(const std::string& path) {
 
 }  // namespace
 
-Discovery find_test_files(const std::vector<std::string>& paths) {
+std::vector<std::string> find_test_files(const std::vector<std::string>& paths) {
   TestFinder finder;
   if (paths.empty()) finder.add("");
   for (const std::string& path : paths) {

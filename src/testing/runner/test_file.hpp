@@ -10,13 +10,9 @@
 
 namespace hop8::testing {
 
-struct Discovery {
-  std::vector<std::string> files;    // sorted within each path, and each only once
-  std::vector<std::string> folders;  // that were looked in
-};
-
-// A path that is a file is taken whatever its name. Throws InputError for one that does not exist.
-Discovery find_test_files(const std::vector<std::string>& paths);
+// Each file comes once, sorted within its path. A path that is a file is taken whatever its name. Throws
+// InputError for one that does not exist.
+std::vector<std::string> find_test_files(const std::vector<std::string>& paths);
 
 // The test file is the program's only script, and takes `test` and `cart`. Throws Error.
 std::shared_ptr<const Program> compile_test_file(const std::string& path, const LoadOptions& options,

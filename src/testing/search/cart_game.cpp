@@ -38,8 +38,10 @@ std::optional<Evaluation> CartGame::evaluate(std::string_view flag) {
   for (size_t index = 0; index < expressions.size(); ++index) {
     if (expressions[index].spans.front().origin.file != flag) continue;
     try {
-      return console_.evaluate(index);
+      Evaluation value = console_.evaluate(index);
+      if (!host_.wants_to_quit()) return value;
     } catch (const CartError& error) {
+      if (host_.wants_to_quit()) break;
       const std::string cause = error.place().file == flag ? error.cause() : error.what();
       throw InputError({std::string(flag)}, fmt::format("{}, after frame {}", cause, console_.frame()));
     }

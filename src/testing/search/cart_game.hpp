@@ -32,7 +32,7 @@ class CartGame : public Game {
   Console& console() override { return console_; }
 
  protected:
-  // Nothing if the flag was not given. Throws InputError.
+  // Nothing if the flag was not given, or if `stop` may have cut the frame short. Throws InputError.
   std::optional<Evaluation> evaluate(std::string_view flag);
   bool is_true(std::string_view flag) { return evaluate(flag).value_or(Evaluation{}).is_true; }
 

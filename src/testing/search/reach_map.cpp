@@ -113,10 +113,11 @@ class Mapper {
       for (int row = 0; row < size; ++row) std::fill_n(&image.at(x * zoom, y * zoom + row), size, colour);
     };
     for (auto screen = screens_.rbegin(); screen != screens_.rend(); ++screen) {
-      for (int at = 0; at < kScreenSize * kScreenSize; ++at) {
-        const uint32_t dimmed = kPalette[screen->picture[at]] >> 1 & 0x7f7f7f;
-        plot(screen->corner.x + at % kScreenSize, screen->corner.y + at / kScreenSize, zoom,
-             Image::Pixel::from_rgb(dimmed));
+      for (int y = 0; y < kScreenSize; ++y) {
+        for (int x = 0; x < kScreenSize; ++x) {
+          const uint32_t dimmed = kPalette[screen->picture[y * kScreenSize + x]] >> 1 & 0x7f7f7f;
+          plot(screen->corner.x + x, screen->corner.y + y, zoom, Image::Pixel::from_rgb(dimmed));
+        }
       }
     }
     for (const Archive::Landmark& landmark : landmarks_) {

@@ -3,7 +3,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1")
+# Optimising instrumented code takes longer than it saves, except in the pixel loops.
+set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1")
 set(CMAKE_UNITY_BUILD ${HOP8_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Source files in each unity file")
 

@@ -5,7 +5,7 @@ target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
 target_compile_definitions(test_main PUBLIC HOP8_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 # Test code is run once and compiled often.
-target_compile_options(test_main PUBLIC -O0)
+target_compile_options(test_main PUBLIC -O0 $<$<BOOL:${HOP8_SANITIZE}>:-fno-sanitize=undefined>)
 
 # hop8_tests(NAME [USES target...]) makes the test program NAME_tests from the current folder.
 # It runs in the project's root, with HOP8 in its environment naming the built program.

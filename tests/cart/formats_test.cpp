@@ -168,9 +168,10 @@ TEST_CASE("streams worked out by hand decompress") {
 TEST_CASE("compression loses nothing, and costs little on data that does not compress") {
   std::mt19937 random(7);
   const std::string noise = random_bytes(3000, random, 1);
+  const std::string far_copy = noise + random_bytes(33000, random, 'a', 'z') + noise;
   for (const std::string& code :
        {""s, "a"s, std::string(kMostCodeCharacters, 'a'), random_bytes(2000, random), noise + noise,
-        random_bytes(5000, random, 'a', 'c'), noise + random_bytes(33000, random, 'a', 'z') + noise}) {
+        random_bytes(5000, random, 'a', 'c'), far_copy}) {
     CHECK((decompress_code(compress_code(code), "") == code));
   }
   CHECK(compress_code(noise + noise).size() < 3200);

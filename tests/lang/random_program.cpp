@@ -297,7 +297,7 @@ class ProgramWriter {
 
   std::string loop() {
     const std::string outer = std::exchange(turns_, "turns" + std::to_string(++count_));
-    const std::string text = expand("do local <TURNS> = 0\n<loop> end");
+    std::string text = expand("do local <TURNS> = 0\n<loop> end");
     turns_ = outer;
     return text;
   }

@@ -72,9 +72,14 @@ TEST_CASE("each assertion fails with its own message") {
   CHECK(Workshop::last_line(outcome.out) == "0 passed, " + std::to_string(tests.size()) + " failed");
   for (size_t index = 0; index < tests.size(); ++index) {
     const std::string line = std::to_string(index + 1);
-    CHECK_THAT(outcome.out,
-               contains("game_test.lua:" + line + ": " + tests[index].message + "\n  " + line +
-                        " | test('t',function(t) " + tests[index].code + " end)\n" + tests[index].details));
+    std::string report = "game_test.lua:" + line;
+    report.append(": ")
+        .append(tests[index].message)
+        .append("\n  ")
+        .append(line)
+        .append(" | test('t',function(t) ");
+    report.append(tests[index].code).append(" end)\n").append(tests[index].details);
+    CHECK_THAT(outcome.out, contains(report));
   }
 }
 

@@ -100,9 +100,9 @@ std::string p8scii_from_utf8(std::string_view utf8) {
     if (at == utf8.size()) break;
     const Decoded next = decode_code_point(utf8.substr(at));
     const std::optional<uint8_t> code = next.length > 0 ? code_of(next.point) : std::nullopt;
-    const Decoded after =
-        code && is_button(*code) ? decode_code_point(utf8.substr(at + next.length)) : Decoded{};
-    if (!code || (is_button(*code) && after.point != kVariationSelector)) {
+    const bool needs_selector = code && is_button(*code) && next.point != *code;
+    const Decoded after = needs_selector ? decode_code_point(utf8.substr(at + next.length)) : Decoded{};
+    if (!code || (needs_selector && after.point != kVariationSelector)) {
       text += utf8[at++];
       continue;
     }

@@ -68,7 +68,7 @@ TEST_CASE("every section of a .p8 lands where the console keeps it") {
   CHECK(cart.rom[0x3104] == 0x41);
   CHECK(cart.rom[0x3200 + 68 + 65] == 16);
   CHECK(cart.version == 41);
-  CHECK(cart.code.text == "x=\"\x87\x94\x94\"\n-->8\ny=2");
+  CHECK(cart.code.text == "x=\"\x87\x94⬆\"\n-->8\ny=2");
   CHECK(cart.code.place(3) == Place{"a.p8", 6});
   CHECK((cart.label[1] == 16 && cart.label[2] == 31));
   CHECK(cart.notes == "__meta:title__\nHop\n");

@@ -2,7 +2,6 @@
 #include <cstdio>
 #include <exception>
 
-
 #include "cart/load.hpp"
 #include "cart/p8_text.hpp"
 #include "files/file.hpp"

@@ -6,7 +6,8 @@ namespace hop8 {
 namespace {
 
 // The text between `open` and `close`, at the first place from `position` on, which then moves past it.
-std::string next_between(const std::string& page, size_t& position, std::string_view open, std::string_view close) {
+std::string next_between(const std::string& page, size_t& position, std::string_view open,
+                         std::string_view close) {
   const size_t found = page.find(open, position);
   REQUIRE(found != std::string::npos);
   const size_t start = found + open.size();
@@ -15,7 +16,8 @@ std::string next_between(const std::string& page, size_t& position, std::string_
   return page.substr(start, position++ - start);
 }
 
-void replace_in_file(const Scratch& scratch, std::string_view name, const std::string& old, const std::string& text) {
+void replace_in_file(const Scratch& scratch, std::string_view name, const std::string& old,
+                     const std::string& text) {
   std::string bytes = scratch.read(name);
   const size_t found = bytes.find(old);
   INFO(old);
@@ -39,7 +41,8 @@ TEST_CASE("the tutorial's steps give a slime, and tests that pass") {
     const std::string line = next_between(page, position, "| `", "`");
     replace_in_file(scratch, "main.lua", line, line + "\n" + next_between(page, position, "| `", "`"));
   }
-  scratch.write("main_test.lua", scratch.read("main_test.lua") + next_between(page, position, "```lua\n", "```"));
+  scratch.write("main_test.lua",
+                scratch.read("main_test.lua") + next_between(page, position, "```lua\n", "```"));
 
   CHECK_THAT(run_hop8({"test", scratch.folder(), "--results", scratch.path("results")}).out,
              contains("8 passed, 0 failed"));

@@ -26,7 +26,8 @@ class BareGame : public search::Game {
     search::Lens lens;
     Snapshot start;
     console_.save(start);
-    survey(*this, [&] { console_.restore(start); }, lens);
+    survey(
+        *this, [&] { console_.restore(start); }, lens);
     console_.restore(start);
     return lens;
   }
@@ -106,7 +107,8 @@ TEST_CASE("stored snapshots restore exactly, and stay under their cap") {
 TEST_CASE("solve crosses a pit with no key, by a short route that replays") {
   const Workshop shop;
   shop.write("start.input", "seed 5\n3 left\n");
-  const Outcome outcome = solve_in(shop, {"--goal", "player.x==112", "--fail", "player.y>110", "--input", "start.input", "--gif", "route.gif"});
+  const Outcome outcome = solve_in(shop, {"--goal", "player.x==112", "--fail", "player.y>110", "--input",
+                                          "start.input", "--gif", "route.gif"});
   INFO(outcome.err);
   REQUIRE(outcome.status == 0);
   CHECK(outcome.out.empty());
@@ -147,14 +149,16 @@ end)");
 
 TEST_CASE("without a route, solve says so and draws where it got to") {
   const Workshop shop(replaced(std::string(kPlatformer), "pit=16", "pit=60"));
-  const Outcome outcome = solve_in(shop, {"--goal", "player.x==112", "--fail", "player.y>110", "--map", "map.png"});
+  const Outcome outcome =
+      solve_in(shop, {"--goal", "player.x==112", "--fail", "player.y>110", "--map", "map.png"});
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, contains("not found within the budget"));
   CHECK_FALSE(shop.has("route.input"));
   const Image map = read_png(shop.path("map.png"));
   int farthest_dot = 0;
   for (int at = 0; at < map.width * map.height; ++at) {
-    if (map.pixels[at].rgb() == 0xffec27) farthest_dot = std::max(farthest_dot, at % map.width * 128 / map.width);
+    if (map.pixels[at].rgb() == 0xffec27)
+      farthest_dot = std::max(farthest_dot, at % map.width * 128 / map.width);
   }
   CHECK(farthest_dot > 60);
   CHECK(farthest_dot < 80);
@@ -168,9 +172,12 @@ TEST_CASE("a bad expression is reported with its flag") {
     return outcome.err;
   };
   CHECK(complaint({"--goal", "1+"}).starts_with("--goal: syntax error"));
-  CHECK(complaint({"--goal", "false", "--fail", "nobody.x"}) == "--fail: attempt to index a nil value (global 'nobody'), after frame 1\n");
-  CHECK(complaint({"--goal", "false", "--key", "broken()"}).starts_with("--key: game.lua:27: attempt to index"));
-  CHECK(shop.run({"monkey", "game.lua", "--invariant", "nobody.x"}).err.starts_with("--invariant: attempt to index"));
+  CHECK(complaint({"--goal", "false", "--fail", "nobody.x"}) ==
+        "--fail: attempt to index a nil value (global 'nobody'), after frame 1\n");
+  CHECK(complaint({"--goal", "false", "--key", "broken()"})
+            .starts_with("--key: game.lua:27: attempt to index"));
+  CHECK(shop.run({"monkey", "game.lua", "--invariant", "nobody.x"})
+            .err.starts_with("--invariant: attempt to index"));
 }
 
 TEST_CASE("a goal that is already true gives an empty route") {
@@ -183,13 +190,17 @@ TEST_CASE("a goal that is already true gives an empty route") {
 
 TEST_CASE("expressions do not change the run") {
   const Workshop shop;
-  const std::string goal = "age==9 and dust[1].x==" + shop.after(shop.write("nine.input", "9 -"), "tostr(dust[1].x,1)");
-  CHECK(solve_in(shop, {"--goal", "rnd() and " + goal, "--key", "widen(0) or rnd()", "--fail", "pit==0", "--frames", "2000"}).status == 0);
+  const std::string goal =
+      "age==9 and dust[1].x==" + shop.after(shop.write("nine.input", "9 -"), "tostr(dust[1].x,1)");
+  CHECK(solve_in(shop, {"--goal", "rnd() and " + goal, "--key", "widen(0) or rnd()", "--fail", "pit==0",
+                        "--frames", "2000"})
+            .status == 0);
 }
 
 TEST_CASE("Ctrl-C keeps what solve has") {
   const Workshop shop;
-  Process search(shop.command({"solve", "game.lua", "--goal", "false", "--out", "route.input", "--jobs", "1"}));
+  Process search(
+      shop.command({"solve", "game.lua", "--goal", "false", "--out", "route.input", "--jobs", "1"}));
   // Its worker thread starts after the signal's handler is in place.
   REQUIRE(eventually([&] {
     const std::filesystem::directory_iterator threads("/proc/" + std::to_string(search.id()) + "/task");
@@ -217,14 +228,16 @@ test("wide",function(t) widen(60) cross(t) end)
 }
 
 TEST_CASE("monkey finds a crash that needs a jump against a wall, and shrinks it") {
-  const Workshop shop(std::string(kPlatformer) + "widen(0)\nfunction on_jump() if player.x==112 and btn(1) then broken() end end");
+  const Workshop shop(std::string(kPlatformer) +
+                      "widen(0)\nfunction on_jump() if player.x==112 and btn(1) then broken() end end");
   const Outcome outcome = shop.run({"monkey", "game.lua", "--jobs", "1", "--out", "a bug.input"});
   CHECK(outcome.status == 1);
   CHECK(outcome.err.starts_with("game.lua:27: attempt to index"));
   CHECK_THAT(outcome.err, contains("hop8 run game.lua --input 'a bug.input' --headless\n"));
   CHECK(read_input_file(shop.path("a bug.input")).run_count() <= 2);
   CHECK(read_input_file(shop.path("a bug.input")).frames() == 52);
-  CHECK(shop.run({"run", "game.lua", "--input", "a bug.input", "--headless"}).err.starts_with("game.lua:27:"));
+  CHECK(
+      shop.run({"run", "game.lua", "--input", "a bug.input", "--headless"}).err.starts_with("game.lua:27:"));
   CHECK(shop.run({"monkey", "game.lua", "--jobs", "3", "--out", "a bug.input"}).err == outcome.err);
 }
 

@@ -37,7 +37,8 @@ function broken() return nothing.x end
 )";
 
 inline std::string replaced(std::string text, std::string_view old_part, std::string_view new_part) {
-  for (size_t at = text.find(old_part); at != std::string::npos; at = text.find(old_part, at + new_part.size())) {
+  for (size_t at = text.find(old_part); at != std::string::npos;
+       at = text.find(old_part, at + new_part.size())) {
     text.replace(at, old_part.size(), new_part);
   }
   return text;
@@ -48,7 +49,8 @@ class Workshop : public Scratch {
   explicit Workshop(std::string_view cart = kPlatformer) { write("game.lua", cart); }
 
   Process::Words command(const Process::Words& arguments) const {
-    Process::Words words = {"sh", "-c", R"(cd "$0" && exec "$@")", folder(), std::filesystem::absolute(hop8_program()).string()};
+    Process::Words words = {"sh", "-c", R"(cd "$0" && exec "$@")", folder(),
+                            std::filesystem::absolute(hop8_program()).string()};
     words.insert(words.end(), arguments.begin(), arguments.end());
     return words;
   }
@@ -57,7 +59,8 @@ class Workshop : public Scratch {
     return run_program(command(arguments), environment);
   }
 
-  Outcome test(std::string_view code, Process::Words options = {}, const Process::Words& environment = {}) const {
+  Outcome test(std::string_view code, Process::Words options = {},
+               const Process::Words& environment = {}) const {
     write("game_test.lua", code);
     options.insert(options.begin(), "test");
     return run(options, environment);

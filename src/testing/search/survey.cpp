@@ -272,7 +272,8 @@ class Surveyor {
     rewind_();
     const bool is_in_table = body_field >= 0 && !outline_.is_variable(entries_[body_field]);
     const int body = is_in_table ? entries_[body_field].parent : -1;
-    if (body >= 0) watch({marked_path(body), entries_[body].is_in_list ? kListedBody : entries_[body].id, true});
+    if (body >= 0)
+      watch({marked_path(body), entries_[body].is_in_list ? kListedBody : entries_[body].id, true});
     for (int at = 0; at < static_cast<int>(entries_.size()); ++at) {
       const Outline::Entry& entry = entries_[at];
       if (entry.is_in_list || entry.is_alias || entry.depth > 3 || entry.kind == Value::kFunction) continue;

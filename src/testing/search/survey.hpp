@@ -15,8 +15,8 @@ namespace hop8::search {
 // Something that the buttons move. One of the paths may be empty.
 struct Body {
   Path x, y;
-  double grain = 8;  // about as far as it runs in a sixth of a second; a power of two
-  bool is_steered = false;  // left and right move it; any other kind is a stopgap
+  double grain = 8;           // about as far as it runs in a sixth of a second; a power of two
+  bool is_steered = false;    // left and right move it; any other kind is a stopgap
   bool is_confirmed = false;  // by a second survey
 };
 

@@ -223,7 +223,7 @@ TEST_CASE("the window closes in the middle of a frame that never ends") {
 // The lengths of the cycles of a wave that rises through zero once in each.
 std::vector<int> cycle_lengths(const std::string& bytes) {
   std::vector<int16_t> samples(bytes.size() / 2);
-  std::memcpy(samples.data(), bytes.data(), samples.size() * 2);
+  bytes.copy(reinterpret_cast<char*>(samples.data()), samples.size() * 2);
   std::vector<int> lengths;
   for (size_t at = 1, last = 0; at < samples.size(); ++at) {
     if (samples[at - 1] < 0 && samples[at] >= 0) lengths.push_back(at - std::exchange(last, at));

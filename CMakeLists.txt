@@ -7,6 +7,7 @@ endif()
 
 option(HOP8_TESTS "Build the tests and benchmarks" ON)
 option(HOP8_WINDOW "Build the SDL2 window; without it hop8 is headless only" ON)
+option(HOP8_NATIVE "Translate carts to x86-64 machine code; without it Lua interprets them" ON)
 option(HOP8_UNITY "Compile each target as a few large files, which is quicker from scratch" ON)
 option(HOP8_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(HOP8_FUZZ "Build the libFuzzer targets, with the sanitizers; needs clang" OFF)

@@ -67,6 +67,7 @@ int run_in_window(const RunRequest& request, RunFiles& files) {
       .scale = request.scale,
       .fullscreen = request.fullscreen,
       .font = files.font.get(),
+      .native = !request.interpret,
   });
 }
 
@@ -132,6 +133,7 @@ Command run_command() {
            &request->font},
           {"--root", "DIR", "Let the cart also read files below DIR", &request->root},
           {"--settings", "FILE", "Use this settings file in place of your own", &request->settings},
+          {"--interpret", "", "Make no machine code; slower, with the same results", &request->interpret},
       },
       [request] { return carry_out_run(*request); },
   };

@@ -17,7 +17,7 @@ struct RunRequest {
   std::string root, input, record, font, screenshot, gif, wav, settings;
   std::vector<std::string> expressions;
   std::optional<int64_t> frames, seed, scale;
-  bool headless = false, fullscreen = false, watch = false;
+  bool headless = false, fullscreen = false, watch = false, interpret = false;
 };
 
 // The files that the request names, other than the cart.

@@ -28,7 +28,8 @@ CompiledCode compile(const Source& cart, const CompileOptions& options) {
 
   CompiledCode code{.is_lua54 = tree.dialect == Dialect::kLua54,
                     .names_callbacks = mentions(tree, {"_update", "_update60", "_draw"}),
-                    .names_flip = mentions(tree, {"flip"})};
+                    .names_flip = mentions(tree, {"flip"}),
+                    .has_operators = tree.has_operators};
   for (size_t index = 1; index < expression_lines.size(); ++index) {
     code.pure_expressions.push_back(is_pure(tree, expression_lines[index - 1] + 1, expression_lines[index]));
   }

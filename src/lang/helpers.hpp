@@ -21,6 +21,8 @@
 
 namespace hop8::helper {
 
+constexpr std::string_view kCounter = "_0C";  // not an argument: the cycle counter, always a float
+
 constexpr std::string_view kTick = "_0T";      // (): the cycle counter has run out
 constexpr std::string_view kWrap = "_0W";      // (x): x wrapped into range; others as they are
 constexpr std::string_view kOperate = "_0A";   // (site, a, b): any arithmetic, on any values

@@ -22,7 +22,7 @@ constexpr int kMostAddedDepth = 24;
 // It also allows 32767 declarations in one function.
 constexpr int kMostDeclared = 16000;
 
-constexpr std::string_view kCounter = "_0C";
+using helper::kCounter;
 constexpr std::array<std::string_view, 2> kBoundNames = {"_0L", "_0H"};
 // The low bound is the next double below the least number, so that it is no console number.
 constexpr std::array<std::string_view, 2> kBoundValues = {"-0x1.0000000000001p15", "32768.0"};

@@ -21,6 +21,7 @@ struct ConsoleOptions {
   int32_t seed = 0;  // as given to srand
   bool render_sound = false;
   const Font* font = nullptr;  // null for the built-in one; must outlive the console
+  bool native = true;          // translate the cart to machine code, where this system can
 };
 
 enum class RunState : uint8_t { kRunning, kEnded, kFailed };

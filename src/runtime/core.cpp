@@ -26,6 +26,20 @@ size_t Core::lua_bytes() const {
   return arena.live_bytes() - std::min(arena.live_bytes(), progress.idle_lua_bytes);
 }
 
+// Most code of a cart's start runs only once, and is not worth translating.
+void Core::choose_executor(lua_State* thread) const {
+  constexpr int64_t kLongStart = kCyclesPerSecond / 16;
+  if (native == nullptr) return;
+  const bool is_worth_it = progress.steps > 1 || clock.cycles() > kLongStart;
+  is_worth_it && !is_guest_running && !program->code.is_lua54 ? native->start(thread) : native->stop(thread);
+}
+
+int Core::resume(lua_State* thread, lua_State* from, int argument_count, int* value_count) const {
+  if (native == nullptr) return lua_resume(thread, from, argument_count, value_count);
+  choose_executor(thread);
+  return native->resume(thread, from, argument_count, value_count);
+}
+
 void Core::set_frames_per_second(int rate) {
   if (progress.ticks > 1) progress.ticks = progress.ticks * rate / progress.frames_per_second;
   progress.frames_per_second = rate;

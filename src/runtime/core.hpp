@@ -14,6 +14,7 @@
 #include "runtime/console.hpp"
 #include "runtime/field_names.hpp"
 #include "runtime/lua_layout.hpp"
+#include "runtime/native/engine.hpp"
 #include "runtime/system_state.hpp"
 
 namespace hop8 {
@@ -40,6 +41,7 @@ struct Progress {
   int64_t carried_cycles = 0;
   int64_t last_frame_cycles = 0;
   size_t idle_lua_bytes = 0;  // before any cart code was loaded
+  uint64_t code_stamp = 0;    // see native::Engine
   lua_State* cart_thread = nullptr;
 };
 
@@ -54,6 +56,10 @@ struct Core {
   Fixed share_of_frame(int64_t cycles) const;
   // What the cart has added to the heap.
   size_t lua_bytes() const;
+  // Has cart code on `thread` run as machine code if that is worth it by now, and else interpreted.
+  void choose_executor(lua_State* thread) const;
+  // Use this in place of lua_resume.
+  int resume(lua_State* thread, lua_State* from, int argument_count, int* value_count) const;
   // Keeps time() from jumping.
   void set_frames_per_second(int rate);
 
@@ -72,7 +78,8 @@ struct Core {
   Host& host;
   ConsoleOptions options;
   CollisionTrace* collision_trace = nullptr;
-  lua_State* lua = nullptr;  // the main thread, on which no cart code runs
+  lua_State* lua = nullptr;                // the main thread, on which no cart code runs
+  std::unique_ptr<native::Engine> native;  // may be null
   std::array<lua::String*, kFieldNames.size()> field_names{};
 
   // Good for the current step only.

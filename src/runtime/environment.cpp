@@ -122,6 +122,11 @@ void make_api(lua_State* lua) {
   lua_rawseti(lua, LUA_REGISTRYINDEX, registry::kPrivate);
 }
 
+void note_new_code(lua_State* lua) {
+  Core& core = Core::of(lua);
+  if (core.native != nullptr) core.progress.code_stamp = core.native->number_functions(lua);
+}
+
 // Pushes {prepare, guests, main}.
 void load_program(lua_State* lua, const Program& program, const char* chunk_name) {
   const ProgramRounding rounding(program);
@@ -131,6 +136,7 @@ void load_program(lua_State* lua, const Program& program, const char* chunk_name
     lua_settop(lua, 0);
     throw CartError(error);
   }
+  note_new_code(lua);
   push_helpers(lua);
   lua_call(lua, helper::kAll.size(), 3);
   lua_createtable(lua, 3, 0);
@@ -174,6 +180,7 @@ void open_lua(Core& core) {
   lua_setallocf(lua, allocate, &core);
   *static_cast<Core**>(lua_getextraspace(lua)) = &core;
   lua::verify_layout(lua);
+  if (core.options.native) core.native = native::Engine::create(lua);
   lua_gc(lua, LUA_GCSTOP);
   lua_gc(lua, LUA_GCINC, kCollectorPause, kCollectorSpeed, kCollectorStepLog2);
   // A roomy table has short collision chains, and carts read globals all the time.
@@ -235,6 +242,7 @@ void load_library(lua_State* lua, std::string_view text, const char* name) {
       LUA_OK) {
     throw std::logic_error(lua_tostring(lua, -1));
   }
+  note_new_code(lua);
 }
 
 void push_api(lua_State* lua) { lua_rawgeti(lua, LUA_REGISTRYINDEX, registry::kApi); }

@@ -98,7 +98,7 @@ GuestResult resume_guest(Core& core, lua_State* thread, int argument_count) {
   {
     const GuestClock clock(core);
     const WatchedRun watched(thread);
-    status = lua_resume(thread, core.lua, argument_count, &result.value_count);
+    status = core.resume(thread, core.lua, argument_count, &result.value_count);
   }
   result.has_yielded = status == LUA_YIELD;
   if (status == LUA_OK || status == LUA_YIELD) return result;

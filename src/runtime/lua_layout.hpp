@@ -24,8 +24,22 @@ enum Tag : uint8_t {
   kTrue = 0x11,
   kInteger = 0x03,
   kFloat = 0x13,
+  kEmpty = 0x10,  // the nil of an unused place in a table
   kShortString = 0x44,
+  kLongString = 0x54,
   kTable = 0x45,
+  kLuaFunction = 0x46,
+  kBareFunction = 0x16,
+  kBoundFunction = 0x66,  // a C function with upvalues
+};
+
+// The start of everything that the collector manages.
+struct Object {
+  static constexpr uint8_t kUpvalue = 9, kPrototype = 10;  // tags that no value has
+  static constexpr uint8_t kWhite = 0x18, kBlack = 0x20;   // in `marked`
+
+  Object* next;
+  uint8_t tag, marked;
 };
 
 union Payload {
@@ -87,6 +101,7 @@ struct Table {
   Node* first_node;
   Node* last_free;
   Table* metatable;
+  void* gray_next;
 
   // Keys 1 and up. Lua may keep a shorter length as a hint, flagging that the true one is a power of two.
   std::span<Slot> items() const {
@@ -103,18 +118,76 @@ struct Table {
   }
 };
 
+struct Upvalue {
+  void* next;
+  uint8_t tag, marked;
+  Slot* value;
+  union {
+    struct {
+      Upvalue* next;
+      Upvalue** previous;
+    } open;
+    Slot closed;
+  };
+};
+
+struct UpvalueSource {
+  const String* name;
+  uint8_t is_register, index;
+};
+
+// A compiled function.
+struct Prototype {
+  void* next;
+  uint8_t tag, marked, parameter_count, is_vararg, frame_size;
+  int upvalue_count, constant_count, code_size, line_count, child_count, local_count, anchor_count;
+  int first_line;
+  int number;  // Lua's "last line", which nothing else reads, numbers the function for native code
+  const Slot* constants;
+  const uint32_t* code;
+  Prototype** children;
+  const UpvalueSource* upvalues;
+  const void* debug[3];
+  const String* chunk_name;
+};
+
+struct Closure {
+  void* next;
+  uint8_t tag, marked, upvalue_count;
+  void* gray_next;
+  Prototype* prototype;  // or the C function
+
+  Upvalue** upvalues() { return reinterpret_cast<Upvalue**>(this + 1); }
+};
+
 struct CallInfo {
+  static constexpr uint16_t kIsC = 2, kIsFresh = 4, kIsHooked = 8, kIsTail = 32;  // in `status`
+
   Slot* function;  // its arguments follow
+  Slot* top;
+  CallInfo* previous;
+  CallInfo* next;
+  const uint32_t* saved_pc;  // or a C function's continuation
+  int trap, extra_arguments;
+  intptr_t context;
+  int transferred;
+  int16_t wanted_results;
+  uint16_t status;
+
+  Closure& closure() const { return *static_cast<Closure*>(function->payload.object); }
 };
 
 struct GlobalState {
   lua_Alloc allocate;
   void* allocator;
-  ptrdiff_t accounts[4];
+  ptrdiff_t total_bytes, debt, estimate, last_atomic;  // the collector runs once `debt` is positive
   void* strings;
   int string_count, string_capacity;
   Slot registry, nil;
   unsigned seed;
+  uint8_t current_white;
+  uint8_t collector_settings[9];
+  Object* objects;
 };
 
 struct Thread {
@@ -124,12 +197,18 @@ struct Thread {
   Slot* top;
   GlobalState* global;
   CallInfo* call;
-};
-
-struct Upvalue {
-  void* next;
-  uint8_t tag, marked;
-  Slot* value;
+  Slot* stack_end;
+  Slot* stack;
+  Upvalue* open_upvalues;  // highest first
+  Slot* to_close;
+  void* gray_next;
+  Thread* next_with_upvalues;  // itself, when the collector does not list it
+  void* error_jump;
+  CallInfo base_call;
+  lua_Hook hook;
+  ptrdiff_t error_function;
+  uint32_t c_calls;
+  int old_pc, hook_period, hook_countdown, hook_mask;
 };
 
 inline Thread& thread_of(lua_State* lua) { return *reinterpret_cast<Thread*>(lua); }

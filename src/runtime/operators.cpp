@@ -22,6 +22,9 @@ constexpr std::array<const char*, 17> kMetamethods = {
     "__add", "__sub", "__mul", "__div", "__idiv", "__mod",  "__pow",  "__unm", "__and",
     "__or",  "__xor", "__shl", "__shr", "__lshr", "__rotl", "__rotr", "__not"};
 
+// A site, an origin or an index, which may be past the console's numbers.
+int64_t first_integer(Call call) { return static_cast<int64_t>(call.slot(1).to_double()); }
+
 std::optional<Fixed> operand_at(Call call, int index) {
   if (call.is_number(index)) return to_fixed(call.slot(index));
   if (!call.is_string(index)) return std::nullopt;
@@ -62,7 +65,7 @@ int operate_slowly(Call call, Arithmetic operation, int a, size_t origin) {
 }
 
 int operate(Call call) {
-  const int64_t site = call.slot(1).payload.integer;
+  const int64_t site = first_integer(call);
   if (call.is_number(2) && call.is_number(3))
     return call.push(apply(helper::operation_at(site), to_fixed(call.slot(2)), to_fixed(call.slot(3))));
   if (call.count() < 3) lua_settop(call.lua(), 3);
@@ -123,7 +126,7 @@ int concatenate_in_pairs(Call call) {
                 [](lua_State* resumed, int, lua_KContext) { return bind<concatenate_in_pairs>(resumed); });
     } else {
       const int culprit = is_text_or_number(call.slot(left)) ? right : left;
-      reject_operand(call, culprit, "concatenate", call.slot(1).payload.integer + culprit - 2);
+      reject_operand(call, culprit, "concatenate", first_integer(call) + culprit - 2);
     }
   }
   return 1;
@@ -163,7 +166,7 @@ int raw_get(Call call) {
 
 int cover(Call call) {
   Core& core = call.core();
-  const auto index = static_cast<size_t>(call.slot(1).payload.integer);
+  const auto index = static_cast<size_t>(first_integer(call));
   if (index < core.line_hits.size()) ++core.line_hits[index];
   return 0;
 }

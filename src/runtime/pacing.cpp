@@ -94,6 +94,7 @@ int on_tick(Call call) {
   if (core.is_guest_running && core.program != core.first_program) core.clock.spend(64);
   stop_runaway(call);
   limit_call_depth(call);
+  core.choose_executor(call.lua());
   return can_yield(call) && is_frame_due(core) ? yield_frame(call, bind<on_tick>) : 0;
 }
 

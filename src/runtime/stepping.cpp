@@ -53,7 +53,8 @@ Pause resume_cart(Core& core, int argument_count) {
   {
     const ProgramRounding rounding(*core.program);
     const WatchedRun watched(progress.cart_thread);
-    status = lua_resume(progress.cart_thread, core.lua, argument_count, &value_count);
+    if (core.native != nullptr) core.native->prepare(progress.code_stamp, core.program->code.has_operators);
+    status = core.resume(progress.cart_thread, core.lua, argument_count, &value_count);
   }
   core.heap_limit = SIZE_MAX;
   progress.last_frame_cycles = core.clock.cycles();

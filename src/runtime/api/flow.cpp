@@ -51,7 +51,7 @@ int resume_coroutine(Call call, int argument_count) {
   lua_State* coroutine = lua_tothread(call.lua(), 1);
   Progress& progress = call.core().progress;
   int count = 0;
-  int status = lua_resume(coroutine, call.lua(), argument_count, &count);
+  int status = call.core().resume(coroutine, call.lua(), argument_count, &count);
   while (status == LUA_YIELD && progress.pause == Pause::kFrame) {
     if (lua_isyieldable(call.lua()) != 0) {
       return lua_yieldk(call.lua(), 0, 0,
@@ -61,7 +61,7 @@ int resume_coroutine(Call call, int argument_count) {
     progress.carried_cycles = 0;
     ++progress.ticks;
     call.charge(kCyclesPerSecond / 30);
-    status = lua_resume(coroutine, call.lua(), 0, &count);
+    status = call.core().resume(coroutine, call.lua(), 0, &count);
   }
   if (status != LUA_OK && status != LUA_YIELD) return report_failure(call, coroutine, status);
   if (lua_checkstack(call.lua(), count + 1) == 0) throw CallError("too many results to resume");

@@ -1,0 +1,239 @@
+// Slow paths for indexing, operators and comparisons, metamethods included.
+#include <cmath>
+#include <initializer_list>
+#include <utility>
+
+#include "runtime/native/slow_paths.hpp"
+
+namespace hop8::native {
+namespace {
+
+constexpr int kNewIndexEvent = 1, kLengthEvent = 4, kEqualEvent = 5, kAddEvent = 6;
+constexpr int kLongestChain = 32;
+constexpr uint8_t kAbsentMetamethodFlags = 0x3f;
+constexpr lua::Slot kNilValue{{}, lua::kNil};
+
+lua::Slot integer_slot(lua_Integer value) { return {{.integer = value}, lua::kInteger}; }
+lua::Slot float_slot(double value) { return {{.number = value}, lua::kFloat}; }
+bool is_text(const lua::Slot& value) { return value.type() == LUA_TSTRING; }
+
+// Null where the value is no table, or has no such metamethod.
+const lua::Node* metamethod_of(const Step& step, const lua::Slot& value, int event) {
+  if (value.tag != lua::kTable || value.table().metatable == nullptr) return nullptr;
+  const lua::Node* node = value.table().metatable->find(step.context().events[event]);
+  return node == nullptr || node->is_empty() ? nullptr : node;
+}
+
+void push_all(const Step& step, std::initializer_list<lua::Slot> values) {
+  step.protect();
+  for (const lua::Slot& value : values) lua::push(step.lua(), value);
+}
+
+lua::Slot pop_value(const Step& step) { return *--step.thread().top; }
+
+// The function comes first. Its frame is as the interpreter makes it, which may have to finish the call.
+lua::Slot call_metamethod(const Step& step, std::initializer_list<lua::Slot> values, uint32_t results = 1) {
+  push_all(step, values);
+  step.context().call(step.lua(), step.frame().top, step.thread().top,
+                      results | lua::CallInfo::kIsFresh << 16);
+  return *step.frame().top;
+}
+
+lua::Slot raw_item(const Step& step, const lua::Slot& table, const lua::Slot& key) {
+  if (key.tag == lua::kShortString) {
+    const lua::Node* node = table.table().find(&key.string());
+    return node == nullptr || node->is_empty() ? kNilValue : node->value();
+  }
+  step.protect();
+  lua::push(step.lua(), table);
+  if (key.tag == lua::kFloat && std::abs(key.payload.number) < 0x1p31 &&
+      static_cast<int>(key.payload.number) == key.payload.number) {
+    lua_rawgeti(step.lua(), -1, static_cast<int>(key.payload.number));
+  } else {
+    lua::push(step.lua(), key);
+    lua_rawget(step.lua(), -2);
+  }
+  return pop_value(step);
+}
+
+lua::Slot item_of(const Step& step, lua::Slot object, const lua::Slot& key) {
+  if (is_text(object)) {
+    push_all(step, {object, key});
+    lua_gettable(step.lua(), -2);
+    return pop_value(step);
+  }
+  for (int link = 0; link < kLongestChain && object.tag == lua::kTable; ++link) {
+    const lua::Slot item = raw_item(step, object, key);
+    const lua::Node* fallback = item.is_nil() ? metamethod_of(step, object, kIndexEvent) : nullptr;
+    if (fallback == nullptr) return item;
+    if (fallback->value().type() == LUA_TFUNCTION)
+      return call_metamethod(step, {fallback->value(), object, key});
+    object = fallback->value();
+  }
+  step.hand_over();
+}
+
+// Puts a new name in its own place, if that is free. Lua would do the same.
+bool insert_field(lua::Table& table, const lua::Slot& key, const lua::Slot& value) {
+  if (key.tag != lua::kShortString || table.last_free == nullptr || (table.marked & lua::Object::kBlack) != 0)
+    return false;
+  lua::Node* node = table.find(&key.string());
+  if (node == nullptr) {
+    if (value.is_nil()) return true;
+    node = &table.nodes()[key.string().hash & (table.nodes().size() - 1)];
+    if (!node->is_empty()) return false;
+    node->key_payload = key.payload;
+    node->key_tag = key.tag;
+  }
+  node->payload = value.payload;
+  node->tag = value.tag;
+  table.flags &= ~kAbsentMetamethodFlags;
+  return true;
+}
+
+// The operands of a binary instruction are in the one that follows it.
+std::pair<lua::Slot, lua::Slot> operands_of(const Step& step) {
+  if (!step.instruction().is_binary())
+    return {step.slot(step.instruction().b()), step.slot(step.instruction().b())};
+  const Instruction call = step.instruction(1);
+  const lua::Slot& first = step.slot(call.a());
+  if (call.op() == Op::kMetamethod) return {first, step.slot(call.b())};
+  const lua::Slot other =
+      call.op() == Op::kMetamethodI ? integer_slot(call.signed_b()) : step.constant(call.b());
+  return call.k() ? std::pair(other, first) : std::pair(first, other);
+}
+
+}  // namespace
+
+int get_item(const Step& step) {
+  const Instruction instruction = step.instruction();
+  const Op op = instruction.op();
+  const lua::Slot object = op == Op::kGetTabUp ? *step.frame().closure().upvalues()[instruction.b()]->value
+                                               : step.slot(instruction.b());
+  const bool has_key_in_register = op == Op::kGetTable || (op == Op::kSelf && !instruction.k());
+  const lua::Slot key = has_key_in_register ? step.slot(instruction.c())
+                        : op == Op::kGetI   ? integer_slot(instruction.c())
+                                            : step.constant(instruction.c());
+  const lua::Slot item = item_of(step, object, key);
+  step.slot(instruction.a()).set(item);
+  return instruction.a() * static_cast<int>(sizeof item);
+}
+
+int set_item(const Step& step) {
+  const Instruction instruction = step.instruction();
+  const Op op = instruction.op();
+  lua::Slot object = op == Op::kSetTabUp ? *step.frame().closure().upvalues()[instruction.a()]->value
+                                         : step.slot(instruction.a());
+  const lua::Slot key = op == Op::kSetTable ? step.slot(instruction.b())
+                        : op == Op::kSetI   ? integer_slot(instruction.b())
+                                            : step.constant(instruction.b());
+  const lua::Slot value = instruction.k() ? step.constant(instruction.c()) : step.slot(instruction.c());
+  for (int link = 0; link < kLongestChain && object.tag == lua::kTable && !key.is_nil(); ++link) {
+    const lua::Node* fallback = metamethod_of(step, object, kNewIndexEvent);
+    if (fallback == nullptr || !raw_item(step, object, key).is_nil()) {
+      if (insert_field(object.table(), key, value)) return 0;
+      push_all(step, {object, key, value});
+      lua_rawset(step.lua(), -3);
+      return 0;
+    }
+    if (fallback->value().type() == LUA_TFUNCTION) {
+      call_metamethod(step, {fallback->value(), object, key, value}, 0);
+      return 0;
+    }
+    object = fallback->value();
+  }
+  step.hand_over();
+}
+
+int set_upvalue(const Step& step) {
+  push_all(step, {*step.frame().function, step.slot(step.instruction().a())});
+  lua_setupvalue(step.lua(), -2, step.instruction().b() + 1);
+  return 0;
+}
+
+// For operands that are not both numbers.
+int operate(const Step& step) {
+  const Instruction instruction = step.instruction();
+  const int unary = instruction.op() == Op::kNegate ? LUA_OPUNM : LUA_OPBNOT;
+  const int operation = instruction.is_binary() ? step.instruction(1).c() - kAddEvent : unary;
+  const auto [a, b] = operands_of(step);
+  const lua::Node* method = metamethod_of(step, a, kAddEvent + operation);
+  if (method == nullptr && !is_text(a)) method = metamethod_of(step, b, kAddEvent + operation);
+  const bool strings_have_it = operation < LUA_OPBAND || operation == LUA_OPUNM;
+  if (method == nullptr && !(strings_have_it && (is_text(a) || is_text(b)))) step.hand_over();
+  step.frame().saved_pc += instruction.size() - 1;
+  lua::Slot result;
+  if (method != nullptr) {
+    result = call_metamethod(step, {method->value(), a, b});
+  } else {
+    push_all(step, {a, b});
+    lua_arith(step.lua(), operation);
+    result = pop_value(step);
+  }
+  step.slot(instruction.a()).set(result.tag == lua::kInteger ? float_slot(result.to_double()) : result);
+  return 0;
+}
+
+int operate_to_number(const Step& step) {
+  step.instruction().op() == Op::kLength ? measure(step) : operate(step);
+  if (step.slot(step.instruction().a()).tag != lua::kFloat) step.hand_over(step.instruction().size());
+  return 0;
+}
+
+int measure(const Step& step) {
+  const lua::Slot object = step.slot(step.instruction().b());
+  lua::Slot length;
+  if (const lua::Node* method = metamethod_of(step, object, kLengthEvent)) {
+    length = call_metamethod(step, {method->value(), object, object});
+  } else if (object.tag == lua::kTable || is_text(object)) {
+    step.protect();
+    length = float_slot(static_cast<double>(lua_rawlen(step.lua(), step.instruction().b() + 1)));
+  } else {
+    step.hand_over();
+  }
+  step.slot(step.instruction().a()).set(length);
+  return 0;
+}
+
+int concatenate(const Step& step) {
+  lua::Slot* const first = &step.slot(step.instruction().a());
+  const int count = step.instruction().b();
+  for (int index = 0; index < count; ++index) {
+    if (!is_text(first[index])) step.hand_over();
+  }
+  step.thread().top = first + count;
+  lua_concat(step.lua(), count);
+  return 0;
+}
+
+// Machine code takes a true outcome beside a number to mean that both are numbers.
+int compare(const Step& step) {
+  const Instruction instruction = step.instruction();
+  const lua::Slot& a = step.slot(instruction.a());
+  const lua::Slot& b = step.slot(instruction.b());
+  if (a.tag == lua::kFloat && instruction.op() == Op::kLt) {
+    // The type test of lang/helpers.hpp.
+    const double raw = a.payload.number * 65536;
+    if (raw != std::floor(raw)) return 0;
+  }
+  if (!is_text(a) || !is_text(b)) step.hand_over();
+  step.protect();
+  return lua_compare(step.lua(), instruction.a() + 1, instruction.b() + 1,
+                     instruction.op() == Op::kLt ? LUA_OPLT : LUA_OPLE);
+}
+
+int are_equal(const Step& step) {
+  const Instruction instruction = step.instruction();
+  const lua::Slot a = step.slot(instruction.a());
+  const lua::Slot b =
+      instruction.op() == Op::kEqK ? step.constant(instruction.b()) : step.slot(instruction.b());
+  if (a.tag == lua::kTable && b.tag == lua::kTable && a.payload.object != b.payload.object) {
+    const lua::Node* method = metamethod_of(step, a, kEqualEvent);
+    if (method == nullptr) method = metamethod_of(step, b, kEqualEvent);
+    return method != nullptr && call_metamethod(step, {method->value(), a, b}).is_true() ? 1 : 0;
+  }
+  push_all(step, {a, b});
+  return lua_rawequal(step.lua(), -1, -2);
+}
+
+}  // namespace hop8::native

@@ -1,0 +1,151 @@
+// Indexing. The table is in rax, and then the place of its item in rcx.
+#include "runtime/native/x64/translator.hpp"
+
+namespace hop8::native {
+
+using namespace Xbyak::util;  // NOLINT(google-build-using-namespace): the processor's registers
+
+void Translator::require_table(int index) {
+  load_table(index, is_table(index) ? Mark{} : handover(pc_));
+  known_.tables |= trackable(index);
+}
+
+void Translator::load_table(int index, Mark otherwise) {
+  if (!is_table(index)) {
+    a_.cmp(tag(index), lua::kTable);
+    a_.jump(When::kNotEqual, otherwise);
+  }
+  a_.mov(rax, qword[slot(index)]);
+}
+
+void Translator::load_upvalue_table(int index) {
+  const Xbyak::RegExp value = upvalue(index);
+  a_.cmp(byte[value + kTag], lua::kTable);
+  a_.jump(When::kNotEqual, handover(pc_));
+  a_.mov(rax, qword[value]);
+}
+
+// Tries the node where this instruction last found its key.
+void Translator::probe_field(int key, int hint, Mark miss) {
+  a_.movzx(ecx, byte[rax + offsetof(lua::Table, log_node_count)]);
+  a_.bzhi(ecx, dword[kData + hint], ecx);
+  a_.mov(rdx, qword[rax + offsetof(lua::Table, first_node)]);
+  a_.lea(ecx, ptr[rcx + rcx * 2]);
+  a_.lea(rcx, ptr[rdx + rcx * 8]);
+  a_.cmp(dword[rcx + offsetof(lua::Node, key_payload)],
+         static_cast<uint32_t>(function_.constants[key].payload.integer));
+  a_.jump(When::kNotEqual, miss);
+  a_.cmp(byte[rcx + offsetof(lua::Node, key_tag)], lua::kShortString);
+  a_.jump(When::kNotEqual, miss);
+  a_.test(byte[rcx + kTag], 0x0f);
+  a_.jump(When::kEqual, miss);
+}
+
+void Translator::get_field(int key) {
+  const int hint = data_.new_hint(function_.constants[key].string().hash);
+  const Mark found = a_.new_mark();
+  probe_field(key, hint, a_.stub([&] {
+    a_.mov(edi, static_cast<uint32_t>(function_.constants[key].payload.integer));
+    a_.mov(edx, hint);
+    a_.mov(esi, address_of(pc_));
+    a_.invoke(routines_.get_field);
+    a_.jump(found);
+  }));
+  a_.put(found);
+  a_.copy_slot(slot(now_.a()), rcx);
+  forget(only(now_.a()));
+}
+
+// A table that the collector has been through must be shown to it again.
+void Translator::write_stored_value(Mark slowly) {
+  const bool is_plain = now_.k() ? function_.constants[now_.c()].type() != LUA_TSTRING : is_float(now_.c());
+  if (!is_plain) {
+    a_.test(byte[rax + offsetof(lua::Table, marked)], lua::Object::kBlack);
+    a_.jump(When::kNotEqual, slowly);
+  }
+  now_.k() ? write_constant(rcx, function_.constants[now_.c()]) : write_register(rcx, now_.c());
+}
+
+void Translator::set_field(int key) {
+  const int hint = data_.new_hint(function_.constants[key].string().hash);
+  const Mark found = a_.new_mark();
+  const Mark slowly = a_.new_mark();
+  const Mark done = a_.new_mark();
+  probe_field(key, hint, a_.stub([&] {
+    a_.mov(edi, static_cast<uint32_t>(function_.constants[key].payload.integer));
+    a_.mov(edx, hint);
+    a_.invoke(routines_.find_field);
+    a_.jump(When::kNotEqual, found);
+    a_.put(slowly);
+    take_slow_path(native::set_item);
+    a_.jump(done);
+  }));
+  a_.put(found);
+  write_stored_value(slowly);
+  a_.put(done);
+}
+
+// Finds the key, which is a register or else a constant, in the table's array.
+void Translator::locate_item(int key_index, int constant_key, Mark slowly) {
+  if (key_index < 0) {
+    a_.mov(ecx, constant_key - 1);
+  } else {
+    const Xbyak::Xmm key = load({key_index});
+    a_.vcvttsd2si(ecx, key);
+    a_.vcvtsi2sd(xmm1, xmm15, ecx);
+    a_.vucomisd(key, xmm1);
+    a_.jump(When::kNotEqual, slowly);
+    a_.dec(ecx);
+  }
+  a_.cmp(ecx, dword[rax + offsetof(lua::Table, array_limit)]);
+  a_.jump(When::kAboveOrEqual, slowly);
+  a_.scale_to_slots(rcx);
+  a_.add(rcx, qword[rax + offsetof(lua::Table, array)]);
+}
+
+void Translator::get_item() {
+  const int key = now_.op() == Op::kGetTable ? now_.c() : -1;
+  const Mark done = a_.new_mark();
+  const Mark slowly = a_.stub([&] {
+    take_slow_path(native::get_item);
+    a_.jump(done);
+  });
+  require_floats({key}, {}, [&] { a_.jump(slowly); });
+  load_table(now_.b(), slowly);
+  locate_item(key, now_.c(), slowly);
+  a_.test(byte[rcx + kTag], 0x0f);
+  a_.jump(When::kEqual, slowly);
+  a_.copy_slot(slot(now_.a()), rcx);
+  a_.put(done);
+  forget(only(now_.a()));
+}
+
+void Translator::set_item() {
+  const int key = now_.op() == Op::kSetTable ? now_.b() : -1;
+  const Mark found = a_.new_mark();
+  const Mark slowly = a_.new_mark();
+  const Mark done = a_.new_mark();
+  const Mark empty = a_.stub([&] {
+    a_.cmp(qword[rax + offsetof(lua::Table, metatable)], 0);
+    a_.jump(When::kEqual, found);
+    a_.put(slowly);
+    take_slow_path(native::set_item);
+    a_.jump(done);
+  });
+  require_floats({key}, {}, [&] { a_.jump(slowly); });
+  load_table(now_.a(), slowly);
+  locate_item(key, now_.b(), slowly);
+  a_.test(byte[rcx + kTag], 0x0f);
+  a_.jump(When::kEqual, empty);
+  a_.put(found);
+  write_stored_value(slowly);
+  a_.put(done);
+}
+
+void Translator::length() {
+  take_slow_path(has_operators_ ? measure : operate_to_number);
+  forget(only(now_.a()));
+  known_.floats |= has_operators_ ? 0 : trackable(now_.a());
+}
+
+}  // namespace hop8::native

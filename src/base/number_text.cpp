@@ -89,6 +89,11 @@ NumberText::NumberText(Fixed value) {
 std::optional<Fixed> take_numeral(std::string_view& text) { return take_digits(text, false); }
 
 std::optional<Fixed> parse_number(std::string_view text) {
+  // Most are short and whole.
+  int whole = 0;
+  const char* const end = text.data() + text.size();
+  if (const auto read = std::from_chars(text.data(), end, whole); read.ptr == end && read.ec == std::errc())
+    return Fixed::from_int(whole);
   const auto is_space = [](char character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
   };

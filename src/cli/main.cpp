@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/p8scii.hpp"
 #include "cli/command.hpp"
+#include "cli/huge_pages.hpp"
 #include "runtime/watchdog.hpp"
 
 namespace hop8 {
@@ -102,6 +103,7 @@ int run(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
   using namespace hop8;
+  prefer_huge_pages();
   enable_watchdog(kWatchdogSeconds);
   try {
     const int status = run({argv + 1, argv + argc});

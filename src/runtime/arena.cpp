@@ -33,6 +33,10 @@ uint8_t* reserve_aligned() {
     if (wanted == 0) throw std::bad_alloc();
     block = reserve_near(wanted);
   }
+#ifdef MADV_HUGEPAGE
+  // Most heaps fit in one huge page, which costs far less than the small pages that it replaces.
+  madvise(block, kReservedBytes, MADV_HUGEPAGE);
+#endif
   return static_cast<uint8_t*>(block);
 }
 

@@ -13,6 +13,10 @@ Fixed Call::convert(lua_State* lua, const lua::Slot& value) {
   return parse_number(value.string().view()).value_or(Fixed{});
 }
 
+int Call::floor_of(lua_State* lua, const lua::Slot& value) {
+  return (value.is_number() ? to_fixed(value) : convert(lua, value)).floor();
+}
+
 std::string_view Call::convert_to_text(int index) const {
   if (index > count_) return {};
   push_value_text(*this, index);

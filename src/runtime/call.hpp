@@ -5,6 +5,7 @@
 // CallError, which becomes a cart error at the calling line once the binding has unwound.
 #pragma once
 
+#include <bit>
 #include <stdexcept>
 #include <string_view>
 
@@ -18,9 +19,16 @@ class CallError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// True from 0 up to 2^47, in one comparison.
+inline bool truncates_to_floor(double number) {
+  return std::bit_cast<uint64_t>(number) < std::bit_cast<uint64_t>(0x1p47);
+}
+
 // Rounds down and wraps. Infinities, NaN and values past 2^47 give 0.
 inline Fixed to_fixed(double number) {
   const double scaled = number * Fixed::kOne;
+  if (truncates_to_floor(number)) [[likely]]
+    return Fixed::from_raw(static_cast<int64_t>(scaled));
   if (!(scaled * scaled < 0x1p126)) return {};
   const auto whole = static_cast<int64_t>(scaled);
   return Fixed::from_raw(whole - (scaled < static_cast<double>(whole) ? 1 : 0));
@@ -54,11 +62,16 @@ class Call {
   [[gnu::always_inline]] Fixed number(int index, Fixed missing = {}) const {
     if (index > count_) return missing;
     const lua::Slot& value = slot(index);
-    if (value.tag == lua::kInteger) return Fixed::from_int(value.payload.integer);
-    return value.tag == lua::kFloat ? to_fixed(value.payload.number) : convert(lua_, value);
+    if (value.tag == lua::kFloat) [[likely]]
+      return to_fixed(value.payload.number);
+    return value.tag == lua::kInteger ? Fixed::from_int(value.payload.integer) : convert(lua_, value);
   }
   [[gnu::always_inline]] int integer(int index, int missing = 0) const {  // floored
-    return index > count_ ? missing : number(index).floor();
+    if (index > count_) return missing;
+    const lua::Slot& value = slot(index);
+    if (value.tag == lua::kFloat && truncates_to_floor(value.payload.number)) [[likely]]
+      return static_cast<int16_t>(static_cast<int64_t>(value.payload.number));
+    return value.tag == lua::kInteger ? static_cast<int16_t>(value.payload.integer) : floor_of(lua_, value);
   }
   bool boolean(int index) const { return index <= count_ && slot(index).is_true(); }  // Lua truth
   // The argument as tostr gives it, in P8SCII. That string takes the argument's place.
@@ -107,6 +120,7 @@ class Call {
 
  private:
   static Fixed convert(lua_State* lua, const lua::Slot& value);
+  static int floor_of(lua_State* lua, const lua::Slot& value);
   std::string_view convert_to_text(int index) const;
   void check_frame_length() const;
 

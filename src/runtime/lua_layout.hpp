@@ -68,6 +68,8 @@ struct Slot {
     tag = new_tag;
   }
   void set(const Slot& other) { set(other.payload, other.tag); }
+  // Reading all 16 bytes at once would have to wait for the two stores that wrote them.
+  Slot copy() const { return {payload, tag}; }
 };
 
 struct String {
@@ -94,6 +96,9 @@ struct Node {
 };
 
 struct Table {
+  // In `flags`: a bit for each common metamethod that is known not to be here, and see items().
+  static constexpr uint8_t kAbsentEvents = 0x3f, kHasLengthHint = 0x80;
+
   void* next;
   uint8_t tag, marked, flags, log_node_count;
   unsigned array_limit;
@@ -105,7 +110,8 @@ struct Table {
 
   // Keys 1 and up. Lua may keep a shorter length as a hint, flagging that the true one is a power of two.
   std::span<Slot> items() const {
-    return {array, (flags & 0x80) != 0 && array_limit != 0 ? std::bit_ceil(array_limit) : array_limit};
+    return {array,
+            (flags & kHasLengthHint) != 0 && array_limit != 0 ? std::bit_ceil(array_limit) : array_limit};
   }
   std::span<Node> nodes() const { return {first_node, size_t{1} << log_node_count}; }
 
@@ -113,6 +119,13 @@ struct Table {
   Node* find(const String* key) const {
     for (Node* node = first_node + (key->hash & ((1U << log_node_count) - 1));; node += node->next) {
       if (node->key_payload.object == key && node->key_tag == kShortString) return node;
+      if (node->next == 0) return nullptr;
+    }
+  }
+  // Likewise for a whole number past the items, as Lua hashes it from 5.4.4 on.
+  Node* find(unsigned key) const {
+    for (Node* node = first_node + key % (((1U << log_node_count) - 1) | 1);; node += node->next) {
+      if (node->key_payload.integer == key && node->key_tag == kInteger) return node;
       if (node->next == 0) return nullptr;
     }
   }

@@ -7,8 +7,6 @@
 namespace hop8::native {
 namespace {
 
-// A table's flags for "none of the common metamethods are here".
-constexpr uint8_t kNoMetamethods = 0x3f;
 constexpr uint8_t kObjectTagBits = 0x3f;
 constexpr int kExtraArgumentUnit = 256;
 
@@ -69,7 +67,7 @@ int new_table(const Step& step) {
   const unsigned item_count = long_c(step);
   require_credit(step, sizeof(lua::Table) + node_count * sizeof(lua::Node) + item_count * sizeof(lua::Slot));
   auto& table = new_object<lua::Table>(step, lua::kTable);
-  table.flags = kNoMetamethods;
+  table.flags = lua::Table::kAbsentEvents;
   table.log_node_count = 0;
   table.array_limit = 0;
   table.array = nullptr;
@@ -132,7 +130,7 @@ int close_upvalues(const Step& step) {
     if ((upvalue.marked & lua::Object::kWhite) == 0) step.hand_over();
     first = upvalue.open.next;
     if (first != nullptr) first->open.previous = &first;
-    upvalue.closed = *upvalue.value;
+    upvalue.closed.set(*upvalue.value);
     upvalue.value = &upvalue.closed;
   }
   return 0;

@@ -27,7 +27,7 @@ struct Context {
   lua::CallInfo yielding{};
 };
 
-constexpr int kIndexEvent = 0;
+constexpr int kIndexEvent = 0, kNewIndexEvent = 1, kLengthEvent = 4, kEqualEvent = 5, kAddEvent = 6;
 
 // One instruction of the running function.
 class Step {

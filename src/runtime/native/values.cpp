@@ -1,6 +1,5 @@
 // Slow paths for indexing, operators and comparisons, metamethods included.
 #include <cmath>
-#include <initializer_list>
 #include <utility>
 
 #include "runtime/native/slow_paths.hpp"
@@ -8,9 +7,7 @@
 namespace hop8::native {
 namespace {
 
-constexpr int kNewIndexEvent = 1, kLengthEvent = 4, kEqualEvent = 5, kAddEvent = 6;
 constexpr int kLongestChain = 32;
-constexpr uint8_t kAbsentMetamethodFlags = 0x3f;
 constexpr lua::Slot kNilValue{{}, lua::kNil};
 
 lua::Slot integer_slot(lua_Integer value) { return {{.integer = value}, lua::kInteger}; }
@@ -20,45 +17,52 @@ bool is_text(const lua::Slot& value) { return value.type() == LUA_TSTRING; }
 // Null where the value is no table, or has no such metamethod.
 const lua::Node* metamethod_of(const Step& step, const lua::Slot& value, int event) {
   if (value.tag != lua::kTable || value.table().metatable == nullptr) return nullptr;
-  const lua::Node* node = value.table().metatable->find(step.context().events[event]);
-  return node == nullptr || node->is_empty() ? nullptr : node;
+  lua::Table& metatable = *value.table().metatable;
+  const lua::Node* node = metatable.find(step.context().events[event]);
+  if (node != nullptr && !node->is_empty()) return node;
+  if (event <= kEqualEvent) metatable.flags |= 1 << event;
+  return nullptr;
 }
 
-void push_all(const Step& step, std::initializer_list<lua::Slot> values) {
+template <typename... Slots>
+void push_all(const Step& step, const Slots&... values) {
   step.protect();
-  for (const lua::Slot& value : values) lua::push(step.lua(), value);
+  (lua::push(step.lua(), values), ...);
 }
 
-lua::Slot pop_value(const Step& step) { return *--step.thread().top; }
+lua::Slot pop_value(const Step& step) { return (--step.thread().top)->copy(); }
 
 // The function comes first. Its frame is as the interpreter makes it, which may have to finish the call.
-lua::Slot call_metamethod(const Step& step, std::initializer_list<lua::Slot> values, uint32_t results = 1) {
-  push_all(step, values);
+template <typename... Slots>
+lua::Slot call_metamethod(const Step& step, uint32_t results, const Slots&... values) {
+  push_all(step, values...);
   step.context().call(step.lua(), step.frame().top, step.thread().top,
                       results | lua::CallInfo::kIsFresh << 16);
-  return *step.frame().top;
+  return step.frame().top->copy();
+}
+
+lua::Slot value_in(const lua::Node* node) {
+  return node == nullptr || node->is_empty() ? kNilValue : node->value();
 }
 
 lua::Slot raw_item(const Step& step, const lua::Slot& table, const lua::Slot& key) {
-  if (key.tag == lua::kShortString) {
-    const lua::Node* node = table.table().find(&key.string());
-    return node == nullptr || node->is_empty() ? kNilValue : node->value();
+  if (key.tag == lua::kShortString) return value_in(table.table().find(&key.string()));
+  if (key.is_number() && key.to_double() >= 0 && key.to_double() < 0x1p31) {
+    const auto index = static_cast<unsigned>(key.to_double());
+    const std::span<lua::Slot> items = table.table().items();
+    if (index == key.to_double()) {
+      if (index - 1 >= items.size()) return value_in(table.table().find(index));
+      return items[index - 1].is_nil() ? kNilValue : items[index - 1].copy();
+    }
   }
-  step.protect();
-  lua::push(step.lua(), table);
-  if (key.tag == lua::kFloat && std::abs(key.payload.number) < 0x1p31 &&
-      static_cast<int>(key.payload.number) == key.payload.number) {
-    lua_rawgeti(step.lua(), -1, static_cast<int>(key.payload.number));
-  } else {
-    lua::push(step.lua(), key);
-    lua_rawget(step.lua(), -2);
-  }
+  push_all(step, table, key);
+  lua_rawget(step.lua(), -2);
   return pop_value(step);
 }
 
 lua::Slot item_of(const Step& step, lua::Slot object, const lua::Slot& key) {
   if (is_text(object)) {
-    push_all(step, {object, key});
+    push_all(step, object, key);
     lua_gettable(step.lua(), -2);
     return pop_value(step);
   }
@@ -67,37 +71,19 @@ lua::Slot item_of(const Step& step, lua::Slot object, const lua::Slot& key) {
     const lua::Node* fallback = item.is_nil() ? metamethod_of(step, object, kIndexEvent) : nullptr;
     if (fallback == nullptr) return item;
     if (fallback->value().type() == LUA_TFUNCTION)
-      return call_metamethod(step, {fallback->value(), object, key});
+      return call_metamethod(step, 1, fallback->value(), object, key);
     object = fallback->value();
   }
   step.hand_over();
 }
 
-// Puts a new name in its own place, if that is free. Lua would do the same.
-bool insert_field(lua::Table& table, const lua::Slot& key, const lua::Slot& value) {
-  if (key.tag != lua::kShortString || table.last_free == nullptr || (table.marked & lua::Object::kBlack) != 0)
-    return false;
-  lua::Node* node = table.find(&key.string());
-  if (node == nullptr) {
-    if (value.is_nil()) return true;
-    node = &table.nodes()[key.string().hash & (table.nodes().size() - 1)];
-    if (!node->is_empty()) return false;
-    node->key_payload = key.payload;
-    node->key_tag = key.tag;
-  }
-  node->payload = value.payload;
-  node->tag = value.tag;
-  table.flags &= ~kAbsentMetamethodFlags;
-  return true;
-}
-
 // The operands of a binary instruction are in the one that follows it.
 std::pair<lua::Slot, lua::Slot> operands_of(const Step& step) {
-  if (!step.instruction().is_binary())
-    return {step.slot(step.instruction().b()), step.slot(step.instruction().b())};
+  const lua::Slot& operand = step.slot(step.instruction().b());
+  if (!step.instruction().is_binary()) return {operand.copy(), operand.copy()};
   const Instruction call = step.instruction(1);
-  const lua::Slot& first = step.slot(call.a());
-  if (call.op() == Op::kMetamethod) return {first, step.slot(call.b())};
+  const lua::Slot first = step.slot(call.a()).copy();
+  if (call.op() == Op::kMetamethod) return {first, step.slot(call.b()).copy()};
   const lua::Slot other =
       call.op() == Op::kMetamethodI ? integer_slot(call.signed_b()) : step.constant(call.b());
   return call.k() ? std::pair(other, first) : std::pair(first, other);
@@ -108,13 +94,13 @@ std::pair<lua::Slot, lua::Slot> operands_of(const Step& step) {
 int get_item(const Step& step) {
   const Instruction instruction = step.instruction();
   const Op op = instruction.op();
-  const lua::Slot object = op == Op::kGetTabUp ? *step.frame().closure().upvalues()[instruction.b()]->value
-                                               : step.slot(instruction.b());
+  const lua::Slot& object = op == Op::kGetTabUp ? *step.frame().closure().upvalues()[instruction.b()]->value
+                                                : step.slot(instruction.b());
   const bool has_key_in_register = op == Op::kGetTable || (op == Op::kSelf && !instruction.k());
-  const lua::Slot key = has_key_in_register ? step.slot(instruction.c())
+  const lua::Slot key = has_key_in_register ? step.slot(instruction.c()).copy()
                         : op == Op::kGetI   ? integer_slot(instruction.c())
                                             : step.constant(instruction.c());
-  const lua::Slot item = item_of(step, object, key);
+  const lua::Slot item = item_of(step, object.copy(), key);
   step.slot(instruction.a()).set(item);
   return instruction.a() * static_cast<int>(sizeof item);
 }
@@ -122,22 +108,22 @@ int get_item(const Step& step) {
 int set_item(const Step& step) {
   const Instruction instruction = step.instruction();
   const Op op = instruction.op();
-  lua::Slot object = op == Op::kSetTabUp ? *step.frame().closure().upvalues()[instruction.a()]->value
-                                         : step.slot(instruction.a());
-  const lua::Slot key = op == Op::kSetTable ? step.slot(instruction.b())
+  lua::Slot object = op == Op::kSetTabUp ? step.frame().closure().upvalues()[instruction.a()]->value->copy()
+                                         : step.slot(instruction.a()).copy();
+  const lua::Slot key = op == Op::kSetTable ? step.slot(instruction.b()).copy()
                         : op == Op::kSetI   ? integer_slot(instruction.b())
                                             : step.constant(instruction.b());
-  const lua::Slot value = instruction.k() ? step.constant(instruction.c()) : step.slot(instruction.c());
+  const lua::Slot value =
+      (instruction.k() ? step.constant(instruction.c()) : step.slot(instruction.c())).copy();
   for (int link = 0; link < kLongestChain && object.tag == lua::kTable && !key.is_nil(); ++link) {
     const lua::Node* fallback = metamethod_of(step, object, kNewIndexEvent);
     if (fallback == nullptr || !raw_item(step, object, key).is_nil()) {
-      if (insert_field(object.table(), key, value)) return 0;
-      push_all(step, {object, key, value});
+      push_all(step, object, key, value);
       lua_rawset(step.lua(), -3);
       return 0;
     }
     if (fallback->value().type() == LUA_TFUNCTION) {
-      call_metamethod(step, {fallback->value(), object, key, value}, 0);
+      call_metamethod(step, 0, fallback->value(), object, key, value);
       return 0;
     }
     object = fallback->value();
@@ -146,7 +132,7 @@ int set_item(const Step& step) {
 }
 
 int set_upvalue(const Step& step) {
-  push_all(step, {*step.frame().function, step.slot(step.instruction().a())});
+  push_all(step, *step.frame().function, step.slot(step.instruction().a()));
   lua_setupvalue(step.lua(), -2, step.instruction().b() + 1);
   return 0;
 }
@@ -164,9 +150,9 @@ int operate(const Step& step) {
   step.frame().saved_pc += instruction.size() - 1;
   lua::Slot result;
   if (method != nullptr) {
-    result = call_metamethod(step, {method->value(), a, b});
+    result = call_metamethod(step, 1, method->value(), a, b);
   } else {
-    push_all(step, {a, b});
+    push_all(step, a, b);
     lua_arith(step.lua(), operation);
     result = pop_value(step);
   }
@@ -181,10 +167,10 @@ int operate_to_number(const Step& step) {
 }
 
 int measure(const Step& step) {
-  const lua::Slot object = step.slot(step.instruction().b());
+  const lua::Slot object = step.slot(step.instruction().b()).copy();
   lua::Slot length;
   if (const lua::Node* method = metamethod_of(step, object, kLengthEvent)) {
-    length = call_metamethod(step, {method->value(), object, object});
+    length = call_metamethod(step, 1, method->value(), object, object);
   } else if (object.tag == lua::kTable || is_text(object)) {
     step.protect();
     length = float_slot(static_cast<double>(lua_rawlen(step.lua(), step.instruction().b() + 1)));
@@ -224,15 +210,15 @@ int compare(const Step& step) {
 
 int are_equal(const Step& step) {
   const Instruction instruction = step.instruction();
-  const lua::Slot a = step.slot(instruction.a());
-  const lua::Slot b =
+  const lua::Slot& a = step.slot(instruction.a());
+  const lua::Slot& b =
       instruction.op() == Op::kEqK ? step.constant(instruction.b()) : step.slot(instruction.b());
   if (a.tag == lua::kTable && b.tag == lua::kTable && a.payload.object != b.payload.object) {
     const lua::Node* method = metamethod_of(step, a, kEqualEvent);
     if (method == nullptr) method = metamethod_of(step, b, kEqualEvent);
-    return method != nullptr && call_metamethod(step, {method->value(), a, b}).is_true() ? 1 : 0;
+    return method != nullptr && call_metamethod(step, 1, method->value(), a, b).is_true() ? 1 : 0;
   }
-  push_all(step, {a, b});
+  push_all(step, a, b);
   return lua_rawequal(step.lua(), -1, -2);
 }
 

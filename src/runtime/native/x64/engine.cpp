@@ -38,7 +38,7 @@ bool raises_by_longjmp() {
 }
 
 bool is_supported() {
-  return __builtin_cpu_supports("avx") && __builtin_cpu_supports("bmi2") &&
+  return __builtin_cpu_supports("avx") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
          std::strstr(lua_ident, LUA_RELEASE " ") != nullptr && raises_by_longjmp();
 }
 

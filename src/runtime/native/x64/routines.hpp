@@ -21,13 +21,15 @@ struct Routines {
   // Runs the thread's frame from `code` until that returns, and gives the number of results.
   int (*enter)(lua_State* lua, const uint8_t* code);
   const uint8_t* call;
-  const uint8_t* tail_call;   // of a Lua function; ecx is the instruction's C
-  const uint8_t* refuse;      // leaves the instruction that is calling to the interpreter
-  const uint8_t* translate;   // where a call goes until its function has been translated
-  const uint8_t* to_floats;   // converts the registers at offsets ax and eax>>16; equal if both are numbers
-  const uint8_t* find_field;  // table rax, key edi, hint edx; not equal if it gives a node, in rcx
-  const uint8_t* get_field;   // likewise, but gives the value's address whatever it takes
-  const uint8_t* equal;       // whether the slots rdi and rdx, whose bits differ, are equal; in eax
+  const uint8_t* tail_call;  // of a Lua function; ecx is the instruction's C
+  const uint8_t* refuse;     // leaves the instruction that is calling to the interpreter
+  const uint8_t* translate;  // where a call goes until its function has been translated
+  const uint8_t* to_floats;  // converts the registers at offsets ax and eax>>16; equal if both are numbers
+  // These take the table in rax. The first two take a key in edi and its hint in edx, and give rcx.
+  const uint8_t* place_field;  // for a value whose tag is ecx; not equal if it found where to store that
+  const uint8_t* get_field;    // gives the value's address, whatever it takes
+  const uint8_t* length;       // equal if it is ecx
+  const uint8_t* equal;        // whether the slots rdi and rdx, whose bits differ, are equal; in eax
   std::array<const uint8_t*, kSlowPaths.size()> slow_paths;
 
   const uint8_t* slow(SlowPath path) const;

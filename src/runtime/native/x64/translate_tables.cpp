@@ -74,7 +74,8 @@ void Translator::set_field(int key) {
   probe_field(key, hint, a_.stub([&] {
     a_.mov(edi, static_cast<uint32_t>(function_.constants[key].payload.integer));
     a_.mov(edx, hint);
-    a_.invoke(routines_.find_field);
+    now_.k() ? a_.mov(ecx, function_.constants[now_.c()].tag) : a_.movzx(ecx, tag(now_.c()));
+    a_.invoke(routines_.place_field);
     a_.jump(When::kNotEqual, found);
     a_.put(slowly);
     take_slow_path(native::set_item);
@@ -143,9 +144,20 @@ void Translator::set_item() {
 }
 
 void Translator::length() {
-  take_slow_path(has_operators_ ? measure : operate_to_number);
-  forget(only(now_.a()));
-  known_.floats |= has_operators_ ? 0 : trackable(now_.a());
+  const int target = now_.a();
+  const Mark done = a_.new_mark();
+  const Mark slowly = a_.stub([&] {
+    take_slow_path(has_operators_ ? measure : operate_to_number);
+    a_.vmovsd(copy_of(target), qword[slot(target)]);
+    a_.jump(done);
+  });
+  load_table(now_.b(), slowly);
+  a_.invoke(routines_.length);
+  a_.jump(When::kNotEqual, slowly);
+  a_.vcvtsi2sd(copy_of(target), xmm15, ecx);
+  store_float(target);
+  a_.put(done);
+  if (has_operators_) forget(only(target));
 }
 
 }  // namespace hop8::native

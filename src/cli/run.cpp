@@ -67,7 +67,7 @@ int run_in_window(const RunRequest& request, RunFiles& files) {
       .scale = request.scale,
       .fullscreen = request.fullscreen,
       .font = files.font.get(),
-      .native = !request.interpret,
+      .executor = request.executor(),
   });
 }
 

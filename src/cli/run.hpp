@@ -18,6 +18,8 @@ struct RunRequest {
   std::vector<std::string> expressions;
   std::optional<int64_t> frames, seed, scale;
   bool headless = false, fullscreen = false, watch = false, interpret = false;
+
+  Executor executor() const { return interpret ? Executor::kInterpreter : Executor::kFastest; }
 };
 
 // The files that the request names, other than the cart.

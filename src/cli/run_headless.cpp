@@ -52,7 +52,7 @@ int run_headless(const RunRequest& request, const RunFiles& files) {
   LoadReport report;
   HeadlessHost host({request.cart, request.root});
   Console console(load_for_run(request, request.cart, report), host,
-                  {seed, !request.wav.empty(), files.font.get(), !request.interpret});
+                  {seed, !request.wav.empty(), files.font.get(), request.executor()});
   RunMedia media(request);
   if (frames == 0) console.boot();
   int64_t played = 0;

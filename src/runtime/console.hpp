@@ -17,11 +17,14 @@
 
 namespace hop8 {
 
+// What runs the cart's code. Where this system allows no machine code, it is always the interpreter.
+enum class Executor : uint8_t { kFastest, kInterpreter, kMachineCode };
+
 struct ConsoleOptions {
   int32_t seed = 0;  // as given to srand
   bool render_sound = false;
   const Font* font = nullptr;  // null for the built-in one; must outlive the console
-  bool native = true;          // translate the cart to machine code, where this system can
+  Executor executor = Executor::kFastest;
 };
 
 enum class RunState : uint8_t { kRunning, kEnded, kFailed };

@@ -30,7 +30,8 @@ size_t Core::lua_bytes() const {
 void Core::choose_executor(lua_State* thread) const {
   constexpr int64_t kLongStart = kCyclesPerSecond / 16;
   if (native == nullptr) return;
-  const bool is_worth_it = progress.steps > 1 || clock.cycles() > kLongStart;
+  const bool is_worth_it =
+      options.executor == Executor::kMachineCode || progress.steps > 1 || clock.cycles() > kLongStart;
   is_worth_it && !is_guest_running && !program->code.is_lua54 ? native->start(thread) : native->stop(thread);
 }
 

@@ -180,7 +180,7 @@ void open_lua(Core& core) {
   lua_setallocf(lua, allocate, &core);
   *static_cast<Core**>(lua_getextraspace(lua)) = &core;
   lua::verify_layout(lua);
-  if (core.options.native) core.native = native::Engine::create(lua);
+  if (core.options.executor != Executor::kInterpreter) core.native = native::Engine::create(lua);
   lua_gc(lua, LUA_GCSTOP);
   lua_gc(lua, LUA_GCINC, kCollectorPause, kCollectorSpeed, kCollectorStepLog2);
   // A roomy table has short collision chains, and carts read globals all the time.

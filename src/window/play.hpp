@@ -32,7 +32,7 @@ struct PlayOptions {
   std::optional<int> scale;
   bool fullscreen = false;
   const Font* font = nullptr;
-  bool native = true;          // as in ConsoleOptions
+  Executor executor = Executor::kFastest;
   std::FILE* output = stdout;  // for printh
 };
 

@@ -66,8 +66,9 @@ void Session::start(std::shared_ptr<const Program> program) {
   if (!program) return;
   files_ = std::make_unique<DesktopHost>(HostOptions{path_, options_.root, options_.output},
                                          DesktopOptions{options_.data_folder, is_repeatable()});
-  timeline_ = std::make_unique<Timeline>(std::move(program), *files_, static_cast<Host&>(*this),
-                                         ConsoleOptions{choose_seed(), true, options_.font, options_.native});
+  timeline_ =
+      std::make_unique<Timeline>(std::move(program), *files_, static_cast<Host&>(*this),
+                                 ConsoleOptions{choose_seed(), true, options_.font, options_.executor});
   timeline_->set_tracing(showing_overlay_);
 }
 

@@ -22,7 +22,7 @@ inline Cart cart_of(const std::string& code) {
 // What a cart prints until it ends, then its error if it has one.
 inline std::string printed_by(Cart cart, int most_frames = 100'000) {
   LogHost host;
-  Console console(compile_program(std::move(cart)), host);
+  Console console(compile_program(std::move(cart)), host, {.executor = Executor::kMachineCode});
   while (console.state() == RunState::kRunning && console.frame() < most_frames) console.step({});
   return host.text + (console.state() == RunState::kFailed ? console.error().what() : "");
 }

@@ -29,7 +29,8 @@ std::string disagreement(const std::string& code, const Trace& expected, uint32_
   if (expected.ending == Trace::kTooLong) return {};
   ExactRun run;
   try {
-    run = run_exactly(code, options_for(seed));
+    run =
+        run_exactly(code, options_for(seed), seed % 3 == 0 ? Executor::kInterpreter : Executor::kMachineCode);
   } catch (const CartError& error) {
     return std::string("refused: ") + error.what();
   }

@@ -34,8 +34,9 @@ struct ExactRun : model::Trace {
 };
 
 // Throws CartError for a syntax error.
-inline ExactRun run_exactly(const std::string& code, CompileOptions options = {}) {
-  CartRun run(code, std::move(options));
+inline ExactRun run_exactly(const std::string& code, CompileOptions options = {},
+                            Executor executor = Executor::kMachineCode) {
+  CartRun run(code, std::move(options), {.executor = executor});
   push_function(run.console.core().lua, bind<show_exactly>);
   lua_setglobal(run.console.core().lua, "show");
   while (run.console.state() == RunState::kRunning && run.console.frame() < 1000) run.console.step({});

@@ -24,8 +24,10 @@ struct LoggingHost : Host {
   std::string lines;
 };
 
+// Most of these carts end within a frame, which the console would leave to the interpreter.
 struct CartRun {
-  explicit CartRun(const std::string& code, CompileOptions options = {}, ConsoleOptions console_options = {})
+  explicit CartRun(const std::string& code, CompileOptions options = {},
+                   ConsoleOptions console_options = {.executor = Executor::kMachineCode})
       : console(program_of(code, std::move(options)), host, console_options) {}
 
   // Gives what the cart printed meanwhile, then the error that stopped it, if one did.

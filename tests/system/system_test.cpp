@@ -194,3 +194,23 @@ TEST_CASE("a player's saves outlast the run, also one that fails") {
   }
   CHECK(list_folder(game.folder()) == std::vector<std::string>{"main.p8"});
 }
+
+TEST_CASE("snapshots from two loaded carts each run their own code") {
+  Play play("function _update() if(btn(0)) load('left') \n if(btn(1)) load('right') \n end");
+  play.folder.write("left.p8", cart_text("n=0 function _update() n+=1 printh('left'..n) end"));
+  play.folder.write("right.p8", cart_text("n=1 function _update() n*=3 printh('right'..n) end"));
+  play.frames(3);
+  Snapshot fork, left, right;
+  play.console.save(fork);
+  for (Snapshot* branch : {&left, &right}) {
+    play.console.restore(fork);
+    Input input;
+    input.buttons[0] = branch == &left ? kLeft : kRight;
+    play.frames(3, input);
+    play.console.save(*branch);
+  }
+  play.console.restore(left);
+  CHECK(play.frames(2) == "left3 left4 ");
+  play.console.restore(right);
+  CHECK(play.frames(2) == "right27 right81 ");
+}

@@ -49,10 +49,12 @@ lua::Slot raw_item(const Step& step, const lua::Slot& table, const lua::Slot& ke
   if (key.tag == lua::kShortString) return value_in(table.table().find(&key.string()));
   if (key.is_number() && key.to_double() >= 0 && key.to_double() < 0x1p31) {
     const auto index = static_cast<unsigned>(key.to_double());
-    const std::span<lua::Slot> items = table.table().items();
+    const lua::Table& items = table.table();
     if (index == key.to_double()) {
-      if (index - 1 >= items.size()) return value_in(table.table().find(index));
-      return items[index - 1].is_nil() ? kNilValue : items[index - 1].copy();
+      if (index - 1 < items.array_limit)
+        return items.array[index - 1].is_nil() ? kNilValue : items.array[index - 1].copy();
+      // Lua changes its hint of the length when it reads between that and the array's end.
+      if (index - 1 >= items.items().size()) return value_in(items.find(index));
     }
   }
   push_all(step, table, key);

@@ -22,11 +22,22 @@ class ImpatientHost : public Host {
   int patience_;
 };
 
-void run_briefly(const std::shared_ptr<const Program>& program, int patience) {
+// Gives the memory that the cart leaves, then its error.
+std::string run_briefly(const std::shared_ptr<const Program>& program, int patience,
+                        Executor executor = Executor::kMachineCode) {
   ImpatientHost host(patience);
-  Console console(program, host, {.render_sound = true});
+  Console console(program, host, {.render_sound = true, .executor = executor});
   for (int frame = 0; frame < 3; ++frame) console.step({});
   console.picture();
+  const auto& memory = console.machine().memory.bytes;
+  return std::string(memory.begin(), memory.end()) +
+         (console.state() == RunState::kFailed ? console.error().report() : "");
+}
+
+// The size of Lua's stacks depends on the executor.
+bool shows_heap(std::string_view text) {
+  return std::ranges::any_of(std::array{"stat", "__mode", "stack overflow", "out of memory"},
+                             [text](const char* word) { return text.find(word) != std::string_view::npos; });
 }
 
 Cart cart_of_code(std::string code) {
@@ -155,7 +166,9 @@ void fuzz_lua(std::string_view bytes) {
   if (luaL_loadbufferx(lua.get(), text.data(), text.size(), "=lowered", "t") != LUA_OK) {
     throw std::logic_error(lua_tostring(lua.get(), -1));
   }
-  run_briefly(program, 3);
+  const std::string interpreted = run_briefly(program, 3, Executor::kInterpreter);
+  if (run_briefly(program, 3) != interpreted && !shows_heap(bytes) && !shows_heap(interpreted))
+    throw std::logic_error("machine code and the interpreter disagree");
 }
 
 void fuzz_api(std::string_view bytes) {

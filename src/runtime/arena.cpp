@@ -35,7 +35,8 @@ uint8_t* reserve_aligned() {
   }
 #ifdef MADV_HUGEPAGE
   // Most heaps fit in one huge page, which costs far less than the small pages that it replaces.
-  madvise(block, kReservedBytes, MADV_HUGEPAGE);
+  constexpr size_t kHugePageBytes = 2 << 20;
+  madvise(block, kHugePageBytes, MADV_HUGEPAGE);
 #endif
   return static_cast<uint8_t*>(block);
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -34,6 +35,21 @@ struct Errand {
   size_t test = 0;
   int twin = 0;
 };
+
+// For each test, how many before it would have the same folder of evidence.
+std::vector<int> number_twins(const std::vector<TestCase>& tests) {
+  std::vector<std::pair<size_t, int>> folders;
+  folders.reserve(tests.size());
+  for (const TestCase& test : tests)
+    folders.emplace_back(std::hash<std::string>()(lower_case(readable_file_name(test.name))), folders.size());
+  std::sort(folders.begin(), folders.end());
+  std::vector<int> twins(tests.size());
+  for (size_t at = 1; at < folders.size(); ++at) {
+    if (folders[at].first == folders[at - 1].first)
+      twins[folders[at].second] = twins[folders[at - 1].second] + 1;
+  }
+  return twins;
+}
 
 class Runner {
  public:
@@ -115,11 +131,9 @@ class Runner {
       inputs_.insert(file.report.files.begin(), file.report.files.end());
       warnings.insert(file.report.warnings.begin(), file.report.warnings.end());
       if (file.failure) add({&file});
-      std::map<std::string, int> twins;
+      const std::vector<int> twins = number_twins(file.tests);
       for (size_t test = 0; test < file.tests.size(); ++test) {
-        const std::string& name = file.tests[test].name;
-        const int twin = twins[lower_case(readable_file_name(name))]++;
-        if (name.find(options_.filter) != std::string::npos) add({&file, test, twin});
+        if (file.tests[test].name.find(options_.filter) != std::string::npos) add({&file, test, twins[test]});
       }
     }
     for (const std::string& warning : warnings) print_message(stderr, warning);

@@ -17,12 +17,15 @@ class ImpatientHost : public Host {
  public:
   explicit ImpatientHost(int patience) : patience_(patience) {}
   bool wants_to_quit() override { return --patience_ < 0; }
+  void log(std::string_view line) override { logged += line; }
+
+  std::string logged;
 
  private:
   int patience_;
 };
 
-// Gives the memory that the cart leaves, then its error.
+// Gives the memory that the cart leaves, then its log and its error.
 std::string run_briefly(const std::shared_ptr<const Program>& program, int patience,
                         Executor executor = Executor::kMachineCode) {
   ImpatientHost host(patience);
@@ -30,7 +33,7 @@ std::string run_briefly(const std::shared_ptr<const Program>& program, int patie
   for (int frame = 0; frame < 3; ++frame) console.step({});
   console.picture();
   const auto& memory = console.machine().memory.bytes;
-  return std::string(memory.begin(), memory.end()) +
+  return std::string(memory.begin(), memory.end()) + host.logged +
          (console.state() == RunState::kFailed ? console.error().report() : "");
 }
 

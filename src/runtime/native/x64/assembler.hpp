@@ -81,8 +81,7 @@ class Assembler : private Mapping, public Xbyak::CodeGenerator {
     return start;
   }
 
-  // These use rdx.
-  void copy_slot(const Xbyak::RegExp& to, const Xbyak::RegExp& source);
+  void copy_slot(const Xbyak::RegExp& to, const Xbyak::RegExp& source);  // uses rdx
   void scale_to_slots(const Xbyak::Reg64& count) { shl(count, 4); }
 
  private:

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/core.hpp"
+#include "runtime/native/x64/routine_writer.hpp"
 #include "runtime/native/x64/translator.hpp"
 
 namespace hop8::native {
@@ -226,7 +227,7 @@ class X64Engine final : public Engine {
   void start_afresh() {
     is_stale_ = false;
     if (!routines_) {
-      routines_ = write_routines(assembler_, code_, data_.data(), translate_callee, this);
+      routines_ = RoutineWriter(assembler_, data_.data(), translate_callee, this).write(code_);
       is_refused_ = !routines_;
       first_function_ = code_.end();
     }

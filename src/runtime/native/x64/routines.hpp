@@ -38,7 +38,4 @@ struct Routines {
 // Gives the machine code of the function in a slot, translating it if need be; or null.
 using Translate = const uint8_t* (*)(void* engine, const lua::Slot* function);
 
-std::optional<Routines> write_routines(Assembler& assembler, CodeSpace& space, Data& data,
-                                       Translate translate, void* engine);
-
 }  // namespace hop8::native

@@ -3,7 +3,7 @@
 
 namespace hop8::native {
 
-using namespace Xbyak::util;  // NOLINT(google-build-using-namespace): the processor's registers
+using namespace Xbyak::util;
 
 // The interpreter grows the stack and the list of frames.
 void Translator::prologue() {

@@ -3,7 +3,7 @@
 
 namespace hop8::native {
 
-using namespace Xbyak::util;  // NOLINT(google-build-using-namespace): the processor's registers
+using namespace Xbyak::util;
 
 void Translator::require_table(int index) {
   load_table(index, is_table(index) ? Mark{} : handover(pc_));

@@ -4,7 +4,7 @@
 
 namespace hop8::native {
 
-using namespace Xbyak::util;  // NOLINT(google-build-using-namespace): the processor's registers
+using namespace Xbyak::util;
 
 Translator::Translator(Assembler& assembler, DataSpace& data, const Routines& routines,
                        const lua::Prototype& function, bool has_operators)

@@ -39,12 +39,17 @@ class Arena {
     Header* header = static_cast<Header*>(block) - 1;
     header->next_free = books().free_lists[size_class];
     books().free_lists[size_class] = header;
-    books().live_bytes -= size_class < kSmallClasses ? size_class * kStep : bytes_of_large(size_class);
+    books().live_bytes -= footprint(size);
   }
 
   // Counts up as blocks are made.
   static uint64_t serial_of(const void* block) { return (static_cast<const Header*>(block) - 1)->serial; }
 
+  // What a block of this size adds to live_bytes().
+  static size_t footprint(size_t size) {
+    const size_t size_class = class_of(size);
+    return size_class < kSmallClasses ? size_class * kStep : bytes_of_large(size_class);
+  }
   size_t live_bytes() const { return books().live_bytes; }
   std::span<const uint8_t> contents() const { return {base_, books().top}; }
   void restore(std::span<const uint8_t> contents);

@@ -26,6 +26,23 @@ size_t Core::lua_bytes() const {
   return arena.live_bytes() - std::min(arena.live_bytes(), progress.idle_lua_bytes);
 }
 
+size_t Core::collect_and_measure(lua_State* running) const {
+  const auto stack_bytes = [](const lua::Thread& thread) {
+    constexpr int kSpareSlots = 5;
+    return Arena::footprint((thread.stack_end - thread.stack + kSpareSlots) * sizeof(lua::Slot)) +
+           thread.call_records * Arena::footprint(sizeof(lua::CallInfo));
+  };
+  lua_gc(running, LUA_GCCOLLECT);
+  const lua::Thread& main = lua::thread_of(lua);
+  size_t unsteady = stack_bytes(main) + Arena::footprint(main.global->string_capacity * sizeof(void*));
+  for (const lua::Object* object = main.global->objects; object != nullptr; object = object->next) {
+    const auto* thread = reinterpret_cast<const lua::Thread*>(object);
+    if (object->tag == LUA_TTHREAD && thread != &main) unsteady += stack_bytes(*thread);
+  }
+  const size_t bytes = arena.live_bytes() - unsteady;
+  return bytes - std::min(bytes, progress.idle_object_bytes);
+}
+
 // Most code of a cart's start runs only once, and is not worth translating.
 void Core::choose_executor(lua_State* thread) const {
   constexpr int64_t kLongStart = kCyclesPerSecond / 16;

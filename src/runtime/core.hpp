@@ -40,8 +40,8 @@ struct Progress {
   int64_t polls_seen = 0;
   int64_t carried_cycles = 0;
   int64_t last_frame_cycles = 0;
-  size_t idle_lua_bytes = 0;  // before any cart code was loaded
-  uint64_t code_stamp = 0;    // see native::Engine
+  size_t idle_lua_bytes = 0, idle_object_bytes = 0;  // before any cart code ran
+  uint64_t code_stamp = 0;                           // see native::Engine
   lua_State* cart_thread = nullptr;
 };
 
@@ -54,8 +54,11 @@ struct Core {
   lua::String* field_name(Field field) const { return field_names[static_cast<size_t>(field)]; }
   // The share of a frame that this many cycles take.
   Fixed share_of_frame(int64_t cycles) const;
-  // What the cart has added to the heap.
+  // What the cart has added to the heap, garbage included.
   size_t lua_bytes() const;
+  // Collects the garbage, and gives the size of the objects left. Stacks and the table of strings are not
+  // counted: their sizes depend on what ran the code.
+  size_t collect_and_measure(lua_State* running) const;
   // Has cart code on `thread` run as machine code if that is worth it by now, and else interpreted.
   void choose_executor(lua_State* thread) const;
   // Use this in place of lua_resume.

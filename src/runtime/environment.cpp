@@ -195,7 +195,7 @@ void open_lua(Core& core) {
   lua_rawgeti(lua, 1, 1);
   lua_call(lua, 0, 0);
   lua_rawseti(lua, LUA_REGISTRYINDEX, registry::kFirstChunk);
-  lua_gc(lua, LUA_GCCOLLECT);
+  core.progress.idle_object_bytes = core.collect_and_measure(lua);
   core.progress.idle_lua_bytes = core.arena.live_bytes();
   lua_gc(lua, LUA_GCRESTART);
 }

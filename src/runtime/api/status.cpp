@@ -15,8 +15,8 @@ constexpr int kStatCycles = 32;
 constexpr int kConsoleVersion = 43;  // 0.2.7
 constexpr int kPcmTargetBytes = 512;
 
-Fixed lua_kibibytes(const Core& core) {
-  return Fixed::from_raw(std::min<int64_t>(core.lua_bytes() * (Fixed::kOne / 1024), Fixed::kMaxRaw));
+Fixed to_kibibytes(size_t bytes) {
+  return Fixed::from_raw(std::min<int64_t>(bytes * (Fixed::kOne / 1024), Fixed::kMaxRaw));
 }
 
 // The last stat(0). It lives in the Lua heap, so snapshots carry it.
@@ -42,10 +42,10 @@ int push_live_memory(Call call) {
   const int64_t step = core.progress.steps;
   MemoryReading& reading = memory_reading(call.lua());
   if (core.is_guest_running || reading.asked_step != step - 1 || step - reading.measured_step >= 30) {
-    lua_gc(call.lua(), LUA_GCCOLLECT);
+    const size_t bytes = core.collect_and_measure(call.lua());
     reading.measured_step = step;
-    reading.kibibytes = lua_kibibytes(core);
-    call.charge(static_cast<int>(core.lua_bytes() / 256));
+    reading.kibibytes = to_kibibytes(bytes);
+    call.charge(static_cast<int>(bytes / 256));
   }
   reading.asked_step = step;
   return call.push(reading.kibibytes);
@@ -154,7 +154,7 @@ int api_stat(Call call) {
     case 11:
       return call.push_integer(1);
     case 99:
-      return call.push(lua_kibibytes(core));
+      return call.push(to_kibibytes(core.lua_bytes()));
     case 100:
       return core.system.breadcrumb().empty() ? call.push_nil() : call.push_text(core.system.breadcrumb());
     case 101:

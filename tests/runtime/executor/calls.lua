@@ -36,5 +36,5 @@ for turn = 1, 3 do
   local function spoil() changed = {} end
   changed += 1
   spoil()
-  show(changed)
+  show(changed, stat(0))
 end

@@ -85,6 +85,28 @@ bool is_letter(char character) {
          code == 31;
 }
 
+// `digits` come after any "0x".
+bool is_standard_numeral(std::string_view digits, bool is_hex) {
+  const auto skip_digits = [&](int radix) {
+    const size_t before = digits.size();
+    while (!digits.empty() && hex_digit_value(digits[0]) >= 0 && hex_digit_value(digits[0]) < radix)
+      digits.remove_prefix(1);
+    return before - digits.size();
+  };
+  const auto skip_one_of = [&](std::string_view characters) {
+    const bool is_there = !digits.empty() && characters.find(digits[0]) != std::string_view::npos;
+    digits.remove_prefix(is_there ? 1 : 0);
+    return is_there;
+  };
+  size_t count = skip_digits(is_hex ? 16 : 10);
+  if (skip_one_of(".")) count += skip_digits(is_hex ? 16 : 10);
+  if (skip_one_of(is_hex ? "pP" : "eE")) {
+    skip_one_of("+-");
+    if (skip_digits(10) == 0) return false;
+  }
+  return count > 0 && digits.empty();
+}
+
 class Lexer {
  public:
   Lexer(const Source& source, Dialect dialect)
@@ -162,11 +184,15 @@ class Lexer {
       at_ = text_.size() - rest.size();
       return;
     }
-    // Lua itself judges the numeral when it loads the generated code.
-    const char exponent = peek() == '0' && (peek(1) | 0x20) == 'x' ? 'p' : 'e';
+    const size_t start = at_;
+    const bool is_hex = peek() == '0' && (peek(1) | 0x20) == 'x';
+    const char exponent = is_hex ? 'p' : 'e';
     while (is_letter(peek()) || is_decimal_digit(peek()) || peek() == '.') {
       at_ += (peek() | 0x20) == exponent && (peek(1) == '-' || peek(1) == '+') ? 2 : 1;
     }
+    const std::string_view numeral = text_.substr(start, at_ - start);
+    if (!is_standard_numeral(numeral.substr(is_hex ? 2 : 0), is_hex))
+      fail(line_, "malformed number near '" + utf8_from_p8scii(numeral.substr(0, 40)) + "'");
   }
 
   void read_symbol(Token& token) {

@@ -122,13 +122,6 @@ struct Table {
       if (node->next == 0) return nullptr;
     }
   }
-  // Likewise for a whole number past the items, as Lua hashes it from 5.4.4 on.
-  Node* find(unsigned key) const {
-    for (Node* node = first_node + key % (((1U << log_node_count) - 1) | 1);; node += node->next) {
-      if (node->key_payload.integer == key && node->key_tag == kInteger) return node;
-      if (node->next == 0) return nullptr;
-    }
-  }
 };
 
 struct Upvalue {

@@ -83,7 +83,7 @@ TEST_CASE("an error in machine code has its place, its names and its traceback")
 }
 
 TEST_CASE("machine code lays tables out as Lua does") {
-  const uint32_t seed = GENERATE(range(0, 20));
+  const uint32_t seed = GENERATE(range(0, 40));
   CAPTURE(seed);
   std::mt19937 random(seed);
   const auto name = [&] { return fmt::format("k{}", random() % (4 + seed * 2)); };
@@ -93,9 +93,12 @@ TEST_CASE("machine code lays tables out as Lua does") {
     const uint32_t kind = step == 0 ? 0 : random() % 32;
     if (kind == 0)
       code += fmt::format("t={{{}=1,{}={},{}=3,unpack({{1,2}})}}", name(), name(), value, name());
-    if (kind > 0 && kind < 20) code += fmt::format("t.{}={}", name(), value);
-    if (kind >= 20) code += fmt::format("t[{}]={}", static_cast<int>(random() % 12) - 1, value);
-    code += fmt::format(" show(#t,t.{},t[{}]) layout(t)\n", name(), random() % 12);
+    if (kind > 0 && kind < 8) code += fmt::format("t.{}={}", name(), value);
+    if (kind >= 8 && kind < 14) code += fmt::format("t[tostr'{}']={}", name(), value);
+    if (kind >= 14 && kind < 18) code += kind % 2 == 0 ? "t[#t]=none" : "t[#t+1]=1";
+    if (kind >= 18) code += fmt::format("t[{}]={}", static_cast<int>(random() % 12) - 1, value);
+    code += fmt::format(" show({},t.{},t[{}]) layout(t)\n", random() % 2 == 0 ? "#t" : "t[''..'k1']", name(),
+                        random() % 20);
   }
   const std::string output = require_agreement(code);
   CHECK(std::ranges::count(output, '\n') == 601);

@@ -18,7 +18,7 @@ struct Context {
   void (*call)(lua_State* lua, lua::Slot* function, lua::Slot* top, uint32_t results_and_status) = nullptr;
   uintptr_t c_stack_limit = 0;
   // __index, __newindex, __len, __eq, then those of the operators, in Lua's order.
-  std::array<const lua::String*, 20> events{};
+  std::array<const lua::String*, 22> events{};
   lua::Node* no_nodes = nullptr;  // what a table without a hash part points to
 
   // While control is on its way back: the frame to go on with, and the results that it is owed.
@@ -27,7 +27,8 @@ struct Context {
   lua::CallInfo yielding{};
 };
 
-constexpr int kIndexEvent = 0, kNewIndexEvent = 1, kLengthEvent = 4, kEqualEvent = 5, kAddEvent = 6;
+constexpr int kIndexEvent = 0, kNewIndexEvent = 1, kLengthEvent = 4, kEqualEvent = 5, kAddEvent = 6,
+              kLessEvent = 20;
 
 // One instruction of the running function.
 class Step {

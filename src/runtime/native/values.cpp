@@ -41,21 +41,10 @@ lua::Slot call_metamethod(const Step& step, uint32_t results, const Slots&... va
   return step.frame().top->copy();
 }
 
-lua::Slot value_in(const lua::Node* node) {
-  return node == nullptr || node->is_empty() ? kNilValue : node->value();
-}
-
 lua::Slot raw_item(const Step& step, const lua::Slot& table, const lua::Slot& key) {
-  if (key.tag == lua::kShortString) return value_in(table.table().find(&key.string()));
-  if (key.is_number() && key.to_double() >= 0 && key.to_double() < 0x1p31) {
-    const auto index = static_cast<unsigned>(key.to_double());
-    const lua::Table& items = table.table();
-    if (index == key.to_double()) {
-      if (index - 1 < items.array_limit)
-        return items.array[index - 1].is_nil() ? kNilValue : items.array[index - 1].copy();
-      // Lua changes its hint of the length when it reads between that and the array's end.
-      if (index - 1 >= items.items().size()) return value_in(items.find(index));
-    }
+  if (key.tag == lua::kShortString) {
+    const lua::Node* node = table.table().find(&key.string());
+    return node == nullptr || node->is_empty() ? kNilValue : node->value();
   }
   push_all(step, table, key);
   lua_rawget(step.lua(), -2);
@@ -204,6 +193,10 @@ int compare(const Step& step) {
     const double raw = a.payload.number * 65536;
     if (raw != std::floor(raw)) return 0;
   }
+  const lua::Node* method =
+      b.is_number() ? nullptr
+                    : metamethod_of(step, a, instruction.op() == Op::kLt ? kLessEvent : kLessEvent + 1);
+  if (method != nullptr) return call_metamethod(step, 1, method->value(), a, b).is_true() ? 1 : 0;
   if (!is_text(a) || !is_text(b)) step.hand_over();
   step.protect();
   return lua_compare(step.lua(), instruction.a() + 1, instruction.b() + 1,

@@ -19,7 +19,8 @@ constexpr int kMostInstructions = 1 << 14;  // in a function that is translated
 // What machine code reaches through kData. Constants and each field's last place in a table follow it.
 struct Data {
   Context context;
-  lua::Slot nil, discard;
+  lua::Slot nil;
+  lua::Slot discard;                                     // takes values and hints that nothing will read
   std::array<const uint8_t*, kMostFunctions> functions;  // where a call goes, by Prototype::number
 };
 

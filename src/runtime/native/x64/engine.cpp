@@ -16,8 +16,9 @@ namespace {
 constexpr uintptr_t kCStackBytes = 16 << 10;
 
 constexpr std::array<const char*, std::tuple_size_v<decltype(Context::events)>> kEventNames = {
-    "__index", "__newindex", "__gc",   "__mode", "__len", "__eq",   "__add", "__sub", "__mul", "__mod",
-    "__pow",   "__div",      "__idiv", "__band", "__bor", "__bxor", "__shl", "__shr", "__unm", "__bnot"};
+    "__index", "__newindex", "__gc",  "__mode", "__len",  "__eq",   "__add", "__sub",
+    "__mul",   "__mod",      "__pow", "__div",  "__idiv", "__band", "__bor", "__bxor",
+    "__shl",   "__shr",      "__unm", "__bnot", "__lt",   "__le"};
 
 // Lua built as C++ raises errors as exceptions, which cannot pass through machine code.
 bool raises_by_longjmp() {

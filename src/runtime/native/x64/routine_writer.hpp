@@ -52,6 +52,8 @@ class RoutineWriter {
   void write_chaining(Mark unplaced);
   Mark write_place_field();
   Mark write_get_field();
+  void write_number_search(Mark absent, Mark unsure);
+  Mark write_find_number();
   Mark write_length();
 
   Assembler& a_;

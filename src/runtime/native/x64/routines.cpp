@@ -183,6 +183,7 @@ std::optional<Routines> RoutineWriter::write(CodeSpace& space) {
   const Mark to_floats = write_to_floats();
   const Mark place_field = write_place_field();
   const Mark get_field = write_get_field();
+  const Mark find_number = write_find_number();
   const Mark length = write_length();
   const Mark equal = write_equal();
   if (!a_.finish(space)) return std::nullopt;
@@ -196,6 +197,7 @@ std::optional<Routines> RoutineWriter::write(CodeSpace& space) {
                     a_.address_of(to_floats),
                     a_.address_of(place_field),
                     a_.address_of(get_field),
+                    a_.address_of(find_number),
                     a_.address_of(length),
                     a_.address_of(equal)};
   for (const SlowPath path : kSlowPaths) routines.slow_paths[index_of(path)] = a_.address_of(slow(path));

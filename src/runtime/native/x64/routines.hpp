@@ -28,6 +28,7 @@ struct Routines {
   // These take the table in rax. The first two take a key in edi and its hint in edx, and give rcx.
   const uint8_t* place_field;  // for a value whose tag is ecx; not equal if it found where to store that
   const uint8_t* get_field;    // gives the value's address, whatever it takes
+  const uint8_t* find_number;  // the key ecx + 1; not equal if rcx is its place, or Data::nil if it has none
   const uint8_t* length;       // equal if it is ecx
   const uint8_t* equal;        // whether the slots rdi and rdx, whose bits differ, are equal; in eax
   std::array<const uint8_t*, kSlowPaths.size()> slow_paths;

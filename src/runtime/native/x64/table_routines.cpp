@@ -225,11 +225,80 @@ Assembler::Mark RoutineWriter::write_get_field() {
   return start;
 }
 
-// Takes the length that Lua noted last time, if that is still right.
+// Finds the whole number ecx + 1, which is not below the table's limit. Lua's limit may be a mere hint of
+// the length, which a read past it moves.
+void RoutineWriter::write_number_search(Mark absent, Mark unsure) {
+  const Mark hashed = a_.new_mark();
+  const Mark found = a_.new_mark();
+  const Mark test = a_.new_mark();
+  a_.lea(edi, ptr[rcx + 1]);
+  a_.test(edi, edi);
+  a_.jump(When::kLess, unsure);
+  a_.test(byte[rax + offsetof(Table, flags)], Table::kHasLengthHint);
+  a_.jump(When::kEqual, hashed);
+  // The array's true size is the next power of two.
+  a_.mov(edx, dword[rax + offsetof(Table, array_limit)]);
+  a_.sub(edx, 1);
+  a_.jump(When::kBelowOrEqual, hashed);
+  a_.bsr(edx, edx);
+  a_.shrx(edx, ecx, edx);
+  a_.cmp(edx, 1);
+  a_.jump(When::kAbove, hashed);
+  a_.mov(dword[rax + offsetof(Table, array_limit)], edi);
+  a_.scale_to_slots(rcx);
+  a_.add(rcx, qword[rax + offsetof(Table, array)]);
+  a_.jump(found);
+
+  a_.put(hashed);
+  a_.movzx(ecx, byte[rax + offsetof(Table, log_node_count)]);
+  a_.mov(r8d, -1);
+  a_.bzhi(ecx, r8d, ecx);
+  a_.or_(ecx, 1);
+  a_.mov(r8, rax);
+  a_.mov(eax, edi);
+  a_.xor_(edx, edx);
+  a_.div(ecx);
+  a_.mov(rax, r8);
+  a_.mov(rcx, qword[rax + offsetof(Table, first_node)]);
+  a_.jump(test);
+  const Mark next = a_.here();
+  a_.movsxd(rdx, dword[rcx + offsetof(Node, next)]);
+  a_.test(rdx, rdx);
+  a_.jump(When::kEqual, absent);
+  a_.put(test);
+  a_.lea(rdx, ptr[rdx + rdx * 2]);
+  a_.lea(rcx, ptr[rcx + rdx * 8]);
+  a_.cmp(qword[rcx + offsetof(Node, key_payload)], rdi);
+  a_.jump(When::kNotEqual, next);
+  a_.cmp(byte[rcx + offsetof(Node, key_tag)], lua::kInteger);
+  a_.jump(When::kNotEqual, next);
+  a_.put(found);
+}
+
+Assembler::Mark RoutineWriter::write_find_number() {
+  const Mark absent = a_.new_mark();
+  const Mark unsure = a_.new_mark();
+  a_.align(32);
+  const Mark start = a_.here();
+  write_number_search(absent, unsure);
+  a_.test(rax, rax);
+  a_.ret();
+  a_.put(absent);
+  a_.lea(rcx, ptr[kData + offsetof(Data, nil)]);
+  a_.test(rax, rax);
+  a_.ret();
+  a_.put(unsure);
+  a_.xor_(ecx, ecx);
+  a_.ret();
+  return start;
+}
+
+// Takes the length that Lua noted last time, or one less, if that is still right.
 Assembler::Mark RoutineWriter::write_length() {
   const Mark unknown = a_.new_mark();
-  const Mark ends_here = a_.new_mark();
+  const Mark known = a_.new_mark();
   const Mark full = a_.new_mark();
+  const Mark shorter = a_.new_mark();
   a_.align(32);
   const Mark start = a_.here();
   require_no_metamethod(rax, kLengthEvent, unknown);
@@ -240,17 +309,35 @@ Assembler::Mark RoutineWriter::write_length() {
   a_.scale_to_slots(rdx);
   a_.add(rdx, qword[rax + offsetof(Table, array)]);
   a_.test(byte[rdx - kSlot + kTag], 0x0f);
-  a_.jump(When::kEqual, unknown);
+  a_.jump(When::kEqual, shorter);
   a_.test(byte[rax + offsetof(Table, flags)], Table::kHasLengthHint);
   a_.jump(When::kEqual, full);
   a_.blsr(r8d, ecx);
   a_.jump(When::kEqual, full);
   a_.test(byte[rdx + kTag], 0x0f);
-  a_.jump(When::kEqual, ends_here);
   a_.ret();
   a_.put(full);
   a_.cmp(qword[rax + offsetof(Table, last_free)], 0);
-  a_.put(ends_here);
+  a_.ret();
+
+  // Lua notes the shorter length where it can still work out the array's true size.
+  const Mark may_note = a_.new_mark();
+  a_.put(shorter);
+  a_.dec(ecx);
+  a_.jump(When::kEqual, unknown);
+  a_.test(byte[rdx - 2 * kSlot + kTag], 0x0f);
+  a_.jump(When::kEqual, unknown);
+  a_.test(byte[rax + offsetof(Table, flags)], Table::kHasLengthHint);
+  a_.jump(When::kNotEqual, may_note);
+  a_.blsr(r8d, dword[rax + offsetof(Table, array_limit)]);
+  a_.jump(When::kNotEqual, known);
+  a_.put(may_note);
+  a_.blsr(r8d, ecx);
+  a_.jump(When::kEqual, known);
+  a_.mov(dword[rax + offsetof(Table, array_limit)], ecx);
+  a_.or_(byte[rax + offsetof(Table, flags)], Table::kHasLengthHint);
+  a_.put(known);
+  a_.cmp(ecx, ecx);
   a_.ret();
   a_.put(unknown);
   a_.test(rax, rax);

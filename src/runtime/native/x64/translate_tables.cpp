@@ -66,6 +66,12 @@ void Translator::write_stored_value(Mark slowly) {
   now_.k() ? write_constant(rcx, function_.constants[now_.c()]) : write_register(rcx, now_.c());
 }
 
+void Translator::place_field(Mark found) {
+  now_.k() ? a_.mov(ecx, function_.constants[now_.c()].tag) : a_.movzx(ecx, tag(now_.c()));
+  a_.invoke(routines_.place_field);
+  a_.jump(When::kNotEqual, found);
+}
+
 void Translator::set_field(int key) {
   const int hint = data_.new_hint(function_.constants[key].string().hash);
   const Mark found = a_.new_mark();
@@ -74,9 +80,7 @@ void Translator::set_field(int key) {
   probe_field(key, hint, a_.stub([&] {
     a_.mov(edi, static_cast<uint32_t>(function_.constants[key].payload.integer));
     a_.mov(edx, hint);
-    now_.k() ? a_.mov(ecx, function_.constants[now_.c()].tag) : a_.movzx(ecx, tag(now_.c()));
-    a_.invoke(routines_.place_field);
-    a_.jump(When::kNotEqual, found);
+    place_field(found);
     a_.put(slowly);
     take_slow_path(native::set_item);
     a_.jump(done);
@@ -86,8 +90,19 @@ void Translator::set_field(int key) {
   a_.put(done);
 }
 
-// Finds the key, which is a register or else a constant, in the table's array.
-void Translator::locate_item(int key_index, int constant_key, Mark slowly) {
+// Finds the key, which is a register or else a constant, in the table's array. Goes to `named` with a
+// short string in edi, and to `beyond` with any other whole number, less one, in ecx.
+void Translator::locate_item(int table, int key_index, int constant_key, Mark named, Mark beyond,
+                             Mark slowly) {
+  require_floats({key_index}, {}, [&] {
+    a_.cmp(tag(key_index), lua::kShortString);
+    a_.jump(When::kNotEqual, slowly);
+    load_table(table, slowly);
+    a_.mov(edi, dword[slot(key_index)]);
+    a_.mov(edx, offsetof(Data, discard));
+    a_.jump(named);
+  });
+  load_table(table, slowly);
   if (key_index < 0) {
     a_.mov(ecx, constant_key - 1);
   } else {
@@ -99,23 +114,37 @@ void Translator::locate_item(int key_index, int constant_key, Mark slowly) {
     a_.dec(ecx);
   }
   a_.cmp(ecx, dword[rax + offsetof(lua::Table, array_limit)]);
-  a_.jump(When::kAboveOrEqual, slowly);
+  a_.jump(When::kAboveOrEqual, beyond);
   a_.scale_to_slots(rcx);
   a_.add(rcx, qword[rax + offsetof(lua::Table, array)]);
 }
 
 void Translator::get_item() {
   const int key = now_.op() == Op::kGetTable ? now_.c() : -1;
-  const Mark done = a_.new_mark();
-  const Mark slowly = a_.stub([&] {
+  const Mark named = a_.new_mark(), located = a_.new_mark(), empty = a_.new_mark(), slowly = a_.new_mark();
+  const Mark found = a_.new_mark(), done = a_.new_mark();
+  const Mark beyond = a_.stub([&] {
+    a_.invoke(routines_.find_number);
+    a_.jump(When::kNotEqual, located);
+    a_.put(slowly);
     take_slow_path(native::get_item);
     a_.jump(done);
+    a_.put(empty);
+    a_.lea(rcx, ptr[kData + offsetof(Data, nil)]);
+    a_.cmp(qword[rax + offsetof(lua::Table, metatable)], 0);
+    a_.jump(When::kEqual, found);
+    a_.jump(slowly);
+    if (key < 0 || is_float(key)) return;
+    a_.put(named);
+    a_.mov(esi, address_of(pc_));
+    a_.invoke(routines_.get_field);
+    a_.jump(found);
   });
-  require_floats({key}, {}, [&] { a_.jump(slowly); });
-  load_table(now_.b(), slowly);
-  locate_item(key, now_.c(), slowly);
+  locate_item(now_.b(), key, now_.c(), named, beyond, slowly);
+  a_.put(located);
   a_.test(byte[rcx + kTag], 0x0f);
-  a_.jump(When::kEqual, slowly);
+  a_.jump(When::kEqual, empty);
+  a_.put(found);
   a_.copy_slot(slot(now_.a()), rcx);
   a_.put(done);
   forget(only(now_.a()));
@@ -123,19 +152,28 @@ void Translator::get_item() {
 
 void Translator::set_item() {
   const int key = now_.op() == Op::kSetTable ? now_.b() : -1;
-  const Mark found = a_.new_mark();
-  const Mark slowly = a_.new_mark();
-  const Mark done = a_.new_mark();
-  const Mark empty = a_.stub([&] {
-    a_.cmp(qword[rax + offsetof(lua::Table, metatable)], 0);
-    a_.jump(When::kEqual, found);
+  const Mark named = a_.new_mark(), located = a_.new_mark(), empty = a_.new_mark(), slowly = a_.new_mark();
+  const Mark found = a_.new_mark(), done = a_.new_mark();
+  const Mark beyond = a_.stub([&] {
+    a_.invoke(routines_.find_number);
+    a_.jump(When::kEqual, slowly);
+    a_.lea(rdx, ptr[kData + offsetof(Data, nil)]);
+    a_.cmp(rcx, rdx);
+    a_.jump(When::kNotEqual, located);
     a_.put(slowly);
     take_slow_path(native::set_item);
     a_.jump(done);
+    a_.put(empty);
+    a_.cmp(qword[rax + offsetof(lua::Table, metatable)], 0);
+    a_.jump(When::kEqual, found);
+    a_.jump(slowly);
+    if (key < 0 || is_float(key)) return;
+    a_.put(named);
+    place_field(found);
+    a_.jump(slowly);
   });
-  require_floats({key}, {}, [&] { a_.jump(slowly); });
-  load_table(now_.a(), slowly);
-  locate_item(key, now_.b(), slowly);
+  locate_item(now_.a(), key, now_.b(), named, beyond, slowly);
+  a_.put(located);
   a_.test(byte[rcx + kTag], 0x0f);
   a_.jump(When::kEqual, empty);
   a_.put(found);

@@ -101,8 +101,9 @@ class Translator {
   void load_upvalue_table(int index);
   void probe_field(int key, int hint, Mark miss);
   void get_field(int key);
+  void place_field(Mark found);
   void set_field(int key);
-  void locate_item(int key_index, int constant_key, Mark slowly);
+  void locate_item(int table, int key_index, int constant_key, Mark named, Mark beyond, Mark slowly);
   void get_item();
   void set_item();
   void write_stored_value(Mark slowly);

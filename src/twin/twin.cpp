@@ -129,8 +129,8 @@ std::vector<std::string> paragraphs_for(const NameUse& cart) {
 std::string needed_code(const std::vector<std::string>& paragraphs, const NameUse& cart) {
   std::string code;
   Names used;
-  for (auto each = paragraphs.rbegin(); each != paragraphs.rend();
-       ++each) {  // NOLINT(modernize-loop-convert): no std::views in clang 14
+  // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile std::views::reverse
+  for (auto each = paragraphs.rbegin(); each != paragraphs.rend(); ++each) {
     const std::string& paragraph = *each;
     const Source source = Source::whole(paragraph, "collision.lua");
     const TokenList list = tokenize(source, Dialect::kConsole);

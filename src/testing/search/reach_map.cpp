@@ -112,6 +112,7 @@ class Mapper {
       if (x < 0 || y < 0 || x >= width || y >= height) return;
       for (int row = 0; row < size; ++row) std::fill_n(&image.at(x * zoom, y * zoom + row), size, colour);
     };
+    // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile std::views::reverse
     for (auto screen = screens_.rbegin(); screen != screens_.rend(); ++screen) {
       for (int y = 0; y < kScreenSize; ++y) {
         for (int x = 0; x < kScreenSize; ++x) {

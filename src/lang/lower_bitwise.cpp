@@ -30,6 +30,10 @@ bool is_mask(const Operand& operand) {
 }  // namespace
 
 Operand Lowering::bitwise(Arithmetic operation, Operand a, Operand b, int line) {
+  // Written out, each ~ is two levels of nesting to Lua.
+  constexpr int kMostNestedInversions = 3;
+  if (operation == Arithmetic::kNot && frame_.operand_depth > kMostNestedInversions)
+    return by_helper(operation, std::move(a), std::move(b), line);
   // A mask with no sign bit drops whatever wrapping would.
   if (operation != Arithmetic::kAnd || (!is_mask(a) && !is_mask(b))) wrap_both(a, b);
   const Facts facts =

@@ -61,7 +61,8 @@ void Lowering::statement(const Statement& statement) {
   const int locals = frame_.locals;
   const BlockScope scope(*this);
   plain_statement(statement);
-  if (frame_.locals > locals || statement.kind == StatementKind::kReturn) {
+  const bool ends_function = frame_.function->body.back() == &statement;
+  if (!ends_function && (frame_.locals > locals || statement.kind == StatementKind::kReturn)) {
     frame_.text.insert(position, "do ");
     emit("end ");
   }

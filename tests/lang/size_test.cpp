@@ -76,6 +76,9 @@ TEST_CASE("deep nesting runs") {
   for (const char* opening : {"x*(", "id(x*", "mid(x,y,", "z or x*y>0 and ("})
     check_prints("printh(" + nested(50, opening, "y", ")") + ")", "0.5");
   check_prints("printh(" + nested(150, "(", "y", "*x)") + ")", "0.5");
+  check_prints("printh(" + copies(156, "~") + "y)", "0.5");
+  check_prints("printh(" + nested(76, "id(~", "y", ")") + ")", "0.5");
+  check_prints("printh(type(" + nested(76, "function() return ", "x*y", " end") + "))", "function");
   check_prints("printh(" + copies(140, "x", "^") + ")", "1");
   check_prints("printh(#" + nested(100, "{x*y,", "y", "}") + ")", "2");
 }

@@ -167,7 +167,10 @@ void fuzz_lua(std::string_view bytes) {
   const std::unique_ptr<lua_State, void (*)(lua_State*)> lua(luaL_newstate(), lua_close);
   const std::string& text = program->code.lua;
   if (luaL_loadbufferx(lua.get(), text.data(), text.size(), "=lowered", "t") != LUA_OK) {
-    throw std::logic_error(lua_tostring(lua.get(), -1));
+    // docs/limits.md states these two.
+    const std::string refusal = lua_tostring(lua.get(), -1);
+    if (refusal.ends_with("C stack overflow") || refusal.find("too many local") != std::string::npos) return;
+    throw std::logic_error(refusal);
   }
   const std::string interpreted = run_briefly(program, 3, Executor::kInterpreter);
   if (run_briefly(program, 3) != interpreted && !shows_heap(bytes) && !shows_heap(interpreted))

@@ -26,7 +26,7 @@ pause = flip
 exercise()
 pause = yield
 local routine, turns = cocreate(exercise), 0
-while coresume(routine) do turns += 1 show(stat(0)) end
+while coresume(routine) do turns += 1 end
 show(turns)
 
 local heir = {found = "far"}

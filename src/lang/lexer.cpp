@@ -170,7 +170,7 @@ class Lexer {
     constexpr std::string_view kSelector = "\xef\xb8\x8f";
     if (name.size() < kSelector.size() || (name.back() & 0x80) == 0) return;
     if (name.ends_with(kSelector)) {
-      name.remove_suffix(kSelector.size());
+      if (name != kSelector) name.remove_suffix(kSelector.size());
     } else if (std::string glyph = p8scii_from_utf8(std::string(name).append(kSelector)); glyph.size() == 1) {
       name = list_.unescaped.emplace_back(std::move(glyph));
     }

@@ -282,13 +282,4 @@ bool mentions(const Tree& tree, std::initializer_list<std::string_view> names) {
   });
 }
 
-bool is_pure(const Tree& tree, int first_line, int last_line) {
-  return std::all_of(tree.expressions.begin(), tree.expressions.end(), [&](const Expression& part) {
-    if (part.line < first_line || part.line > last_line) return true;
-    const Builtin* builtin = part.kind == ExpressionKind::kCall ? tree.builtin_of(*part.left) : nullptr;
-    return part.is_call() ? builtin != nullptr && builtin->is(Builtin::kPure)
-                          : part.kind != ExpressionKind::kFunction;
-  });
-}
-
 }  // namespace hop8

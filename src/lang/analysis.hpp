@@ -17,7 +17,4 @@ bool yields_one_value(const Tree& tree, const Expression& expression);
 // Whether the cart's own code has one of these as a name or a string.
 bool mentions(const Tree& tree, std::initializer_list<std::string_view> names);
 
-// Whether the expression on these lines is sure to change nothing, a metamethod's doings aside.
-bool is_pure(const Tree& tree, int first_line, int last_line);
-
 }  // namespace hop8

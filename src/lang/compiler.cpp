@@ -4,6 +4,7 @@
 #include "lang/cycles.hpp"
 #include "lang/lowering.hpp"
 #include "lang/parser.hpp"
+#include "lang/purity.hpp"
 
 namespace hop8 {
 
@@ -15,11 +16,7 @@ CompiledCode compile(const Source& cart, const CompileOptions& options) {
   const Source callbacks = Source::whole("_init,_update,_update60,_draw", cart.place(1).file, 0);
   parser.parse_expressions(callbacks);
   for (const Source& script : options.scripts) parser.parse_script(script, options.script_parameters);
-  std::vector<int> expression_lines = {parser.lines()};
-  for (const Source& expression : options.expressions) {
-    parser.parse_expressions(expression);
-    expression_lines.push_back(parser.lines());
-  }
+  for (const Source& expression : options.expressions) parser.parse_expressions(expression);
 
   analyse(tree);
   place_charges(tree);
@@ -29,10 +26,10 @@ CompiledCode compile(const Source& cart, const CompileOptions& options) {
   CompiledCode code{.is_lua54 = tree.dialect == Dialect::kLua54,
                     .names_callbacks = mentions(tree, {"_update", "_update60", "_draw"}),
                     .names_flip = mentions(tree, {"flip"}),
+                    .has_metatables = tree.has_metatables,
                     .has_operators = tree.has_operators};
-  for (size_t index = 1; index < expression_lines.size(); ++index) {
-    code.pure_expressions.push_back(is_pure(tree, expression_lines[index - 1] + 1, expression_lines[index]));
-  }
+  for (const Function* guest : std::span(tree.guests).last(options.expressions.size()))
+    code.pure_expressions.push_back(is_pure(tree, *guest));
   code.map.places.spans = parser.spans();
   std::vector<int> covered_lines;
   code.lua = Lowering(tree, code.map, options.coverage ? &covered_lines : nullptr).chunk();

@@ -34,6 +34,7 @@ struct CompiledCode {
   bool is_lua54 = false;
   bool names_callbacks = false;  // _update, _update60 or _draw
   bool names_flip = false;
+  bool has_metatables = false;
   bool has_operators = false;          // arithmetic may reach a metamethod
   std::vector<bool> pure_expressions;  // which of the expressions are sure to change nothing
   // With coverage on, the cart's lines that hold a statement. Console::line_hits runs parallel.

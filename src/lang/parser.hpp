@@ -25,7 +25,6 @@ class Parser {
 
   // Where each line of the tree came from.
   const std::vector<Source::Span>& spans() const { return spans_; }
-  int lines() const { return lines_before_; }
 
  private:
   // Counts a level of nesting for as long as it lives.

@@ -56,8 +56,8 @@ void push_evaluator(const Core& core, lua_State* thread, size_t index) {
   push_guest(thread, 1 + core.first_program->options.scripts.size() + index);
 }
 
-// Gives up before any of the cart's own code runs, as it would in a metamethod, and on any error.
-// What it allocates stays in the heap, where stat(0) and the serial numbers of later tables show it.
+// Gives up before a metamethod of the cart's can run, and on any error.
+// What it allocates stays in the heap, where stat(99) and the serial numbers of later tables show it.
 std::optional<Evaluation> evaluate_in_place(Core& core, size_t index) {
   const GuestClock clock(core);
   core.clock.grant(0);

@@ -17,6 +17,9 @@ constexpr int64_t kCyclesPerVirtualFrame = kCyclesPerSecond / 30;
 constexpr int64_t kCyclesBeforeWaiting = kCyclesPerSecond;
 constexpr int64_t kPollsBeforeWaiting = 30;
 
+// An expression that runs for longer is evaluated the slow way, which has the usual limits.
+constexpr int kMostProbeTicks = 8;
+
 int run_again(lua_State* lua, int /*status*/, lua_KContext again) {
   return again == 0 ? 0 : reinterpret_cast<lua_CFunction>(again)(lua);  // NOLINT(performance-no-int-to-ptr)
 }
@@ -83,9 +86,10 @@ void stop_runaway(Call call) {
 int on_tick(Call call) {
   Core& core = call.core();
   if (core.probe_ticks >= 0) {
-    // The first tick is the expression's own; any other means that it reached the cart's code.
-    core.clock.grant(0);
-    if (core.probe_ticks++ == 0) return 0;
+    // The first tick is the expression's own. Any other may come from a metamethod, if the cart has those.
+    const bool is_watched = core.program->code.has_metatables;
+    core.clock.grant(is_watched ? 0 : Clock::kAllowance);
+    if (core.probe_ticks++ < (is_watched ? 1 : kMostProbeTicks)) return 0;
     core.progress.interrupt = Interrupt::kImpure;
     throw CallError("the expression may have effects");
   }

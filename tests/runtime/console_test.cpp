@@ -129,6 +129,39 @@ TEST_CASE("evaluating an expression that only reads changes no variable, even th
   }
 }
 
+TEST_CASE("an expression needs no snapshot if the functions that it calls only read") {
+  const std::string code = R"(
+    list, n, kept = {1, 2, 3}, 0, 0
+    function total() local sum = 0 for item in all(list) do sum += item end return sum end
+    function down(from) return from > 0 and down(from - 1) or total() end
+    function count_up() n += 1 return n end
+    function set_item() list[1] = 9 end
+    function roll() return total() + rnd() end
+    function walk() for _ in count_up do break end end
+    local function bump() kept += 1 end
+    function nested() if n == 0 then for i = 1, 2 do bump() end end end
+    function _update() printh(total() .. n .. kept .. rnd()) end)";
+  const auto [expression, is_pure] =
+      GENERATE(table<std::string, bool>({{"down(3)", true},
+                                         {"down(20000)", true},
+                                         {"(function() return total() end)()", true},
+                                         {"count_up()", false},
+                                         {"set_item()", false},
+                                         {"down(roll())", false},
+                                         {"walk()", false},
+                                         {"nested()", false},
+                                         {"foreach(list, count_up)", false},
+                                         {"(function() n = 1 end)()", false}}));
+  CAPTURE(expression);
+  CartRun plain(code), probed(code, {.expressions = {source_of(expression)}});
+  CHECK(probed.console.program().code.pure_expressions.at(0) == is_pure);
+  for (int frame = 0; frame < 3; ++frame) {
+    CHECK(probed.step() == plain.step());
+    const std::string value = probed.console.evaluate(0).text;
+    if (is_pure) CHECK(value == "6");
+  }
+}
+
 TEST_CASE("two consoles on two threads do not disturb each other") {
   const std::string code = busy_cart();
   const auto play = [&code](int seed) { return CartRun(code, {}, {.seed = seed}).step(500); };

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include <algorithm>
+#include <cmath>
 #include <ctime>
 
 #include "capture/input_file.hpp"
@@ -20,6 +22,12 @@ constexpr const char* kTestedCart = HOP8_SOURCE_DIR "/carts/lamplighter";
 struct Expense {
   double cpu_seconds, seconds;
 };
+
+constexpr Expense kEndless{HUGE_VAL, HUGE_VAL};
+
+Expense least_of(const Expense& a, const Expense& b) {
+  return {std::min(a.cpu_seconds, b.cpu_seconds), std::min(a.seconds, b.seconds)};
+}
 
 template <typename Work>
 Expense expense_of(const Work& work) {
@@ -65,9 +73,15 @@ Expense suite_expense(int tests, int jobs) {
 
 void thousand_tests(benchmark::State& state) {
   for ([[maybe_unused]] auto _ : state) {
-    const Expense plain = plain_run_expense({}, 60'000), one_job = suite_expense(1000, 1);
+    constexpr int kRounds = 5;
+    Expense plain = kEndless, one_job = kEndless, two_jobs = kEndless;
+    for (int round = 0; round < kRounds; ++round) {
+      plain = least_of(plain, plain_run_expense({}, 60'000));
+      one_job = least_of(one_job, suite_expense(1000, 1));
+      two_jobs = least_of(two_jobs, suite_expense(1000, 2));
+    }
     state.counters["cpu_over_plain_run"] = one_job.cpu_seconds / plain.cpu_seconds;
-    state.counters["two_jobs_speedup"] = one_job.seconds / suite_expense(1000, 2).seconds;
+    state.counters["two_jobs_speedup"] = one_job.seconds / two_jobs.seconds;
     state.counters["peak_mb_at_1000"] = peak_megabytes();
     suite_expense(10'000, 2);
     state.counters["peak_mb_at_10000"] = peak_megabytes();

@@ -32,7 +32,7 @@ struct LoadedFile {
 // A test to run, or a file that could not be loaded.
 struct Errand {
   const LoadedFile* file;
-  size_t test = 0;
+  uint32_t test = 0;
   int twin = 0;
 };
 
@@ -87,8 +87,9 @@ class Runner {
     });
   }
 
-  std::unique_ptr<Stage> new_stage(const LoadedFile& file, int32_t seed) const {
-    return std::make_unique<Stage>(file.path, file.program, options_.settings.root, seed, stop_);
+  std::unique_ptr<Stage> new_stage(const LoadedFile& file, int32_t seed,
+                                   std::vector<TestCase>* listing = nullptr) const {
+    return std::make_unique<Stage>(file.path, file.program, options_.settings.root, seed, stop_, listing);
   }
 
   void retire(std::unique_ptr<Stage>& stage) {
@@ -110,8 +111,8 @@ class Runner {
     try {
       file.program =
           compile_test_file(file.path, {options_.settings.root}, !options_.coverage.empty(), file.report);
-      const std::unique_ptr<Stage>& stage = stages_[job] = new_stage(file, options_.settings.seed);
-      file.tests = stage->tests;
+      const std::unique_ptr<Stage>& stage = stages_[job] =
+          new_stage(file, options_.settings.seed, &file.tests);
       file.output = stage->journal.output;
       count_lines(*stage, stage->boot_hits);
     } catch (const CartError& error) {
@@ -119,6 +120,7 @@ class Runner {
     } catch (const InputError& error) {
       file.failure = {error.cause(), {}, error.place()};
     }
+    if (file.failure) file.tests.clear();
   }
 
   void plan() {
@@ -132,7 +134,7 @@ class Runner {
       warnings.insert(file.report.warnings.begin(), file.report.warnings.end());
       if (file.failure) add({&file});
       const std::vector<int> twins = number_twins(file.tests);
-      for (size_t test = 0; test < file.tests.size(); ++test) {
+      for (uint32_t test = 0; test < file.tests.size(); ++test) {
         if (file.tests[test].name.find(options_.filter) != std::string::npos) add({&file, test, twins[test]});
       }
     }
@@ -172,7 +174,8 @@ class Runner {
 
   // Gives the seed that the test wants to start again with, if it does.
   std::optional<int32_t> perform(Stage& stage, const Errand& errand, TestResult& result) const {
-    if (errand.test >= stage.tests.size() || stage.tests[errand.test].name != result.name) {
+    if (errand.test >= stage.tests.size() ||
+        stage.tests[errand.test].name_hash != errand.file->tests[errand.test].name_hash()) {
       throw CartError({result.file, result.line}, "with another seed, the file declares other tests");
     }
     TestRun run(stage, options_.settings, result);

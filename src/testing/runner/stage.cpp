@@ -31,7 +31,12 @@ void add_test(Call call, int name, bool is_skipped) {
   }
   const int body = is_skipped ? LUA_NOREF : keep_function(call, name + 1);
   const std::string text = text_from_test(call.text(name).substr(0, limits::kTestNameBytes));
-  stage.tests.push_back({text.empty() ? "(no name)" : text, caller_place(call.lua()).line, is_skipped, body});
+  const TestCase test{text.empty() ? "(no name)" : text, caller_place(call.lua()).line, is_skipped};
+  stage.tests.push_back({test.name_hash(), body});
+  if (stage.listing != nullptr) stage.listing->push_back(test);
+  // Garbage would otherwise lie among the tests, in the snapshot that each of them restores.
+  constexpr size_t kTestsBetweenCollections = 1024;
+  if (stage.tests.size() % kTestsBetweenCollections == 0) lua_gc(call.lua(), LUA_GCCOLLECT);
 }
 
 // As __call, so the table comes first.
@@ -84,11 +89,12 @@ void push_test_table(lua_State* lua, Stage& stage) {
 }  // namespace
 
 Stage::Stage(std::string its_file, const std::shared_ptr<const Program>& program, const std::string& root,
-             int32_t its_seed, const std::atomic<bool>& stop)
+             int32_t its_seed, const std::atomic<bool>& stop, std::vector<TestCase>* its_listing)
     : file(std::move(its_file)),
       seed(its_seed),
       journal(program->cart.path, root, stop),
-      console(program, journal, {its_seed}) {
+      console(program, journal, {its_seed}),
+      listing(its_listing) {
   Core& core = console.core();
   journal.listen(core);
   console.boot();

@@ -24,14 +24,21 @@ struct TestCase {
   std::string name;
   int line = 0;
   bool is_skipped = false;
+
+  uint32_t name_hash() const { return static_cast<uint32_t>(std::hash<std::string>()(name)); }
+};
+
+// A test as one stage has it.
+struct TestBody {
+  uint32_t name_hash = 0;
   int body = 0;  // a reference in the Lua registry
 };
 
 class Stage {
  public:
-  // Boots the cart and runs the file's top level. Throws CartError.
+  // Boots the cart and runs the file's top level, adding its tests to any `listing`. Throws CartError.
   Stage(std::string file, const std::shared_ptr<const Program>& program, const std::string& root,
-        int32_t seed, const std::atomic<bool>& stop);
+        int32_t seed, const std::atomic<bool>& stop, std::vector<TestCase>* listing = nullptr);
 
   void reset();
 
@@ -39,7 +46,8 @@ class Stage {
   const int32_t seed;
   Journal journal;
   Console console;
-  std::vector<TestCase> tests;
+  std::vector<TestCase>* const listing;
+  std::vector<TestBody> tests;
   std::vector<int> preparations;  // test.before_each's functions
   int helpers = 0;                // the table `t`
   // Of CompiledCode::covered_lines. The console's own counts start after these.

@@ -76,7 +76,7 @@ TestRun::TestRun(Stage& its_stage, const TestSettings& its_settings, TestResult&
 
 TestRun::~TestRun() { stage.run = nullptr; }
 
-std::optional<int32_t> TestRun::perform(const TestCase& test) {
+std::optional<int32_t> TestRun::perform(const TestBody& test) {
   try {
     for (const int preparation : stage.preparations) call_with_helpers(preparation);
     call_with_helpers(test.body);

@@ -44,7 +44,7 @@ class TestRun {
   ~TestRun();
 
   // Fills in the result, unless the test has to start again with the seed that this gives.
-  std::optional<int32_t> perform(const TestCase& test);
+  std::optional<int32_t> perform(const TestBody& test);
 
   // The Lua side of a helper.
   int enter(const Helper& helper, Call call);

@@ -34,12 +34,17 @@ Fixed from_binary_digits(std::string_view digits, int bits_per_digit) {
   return Fixed::from_raw(raw);
 }
 
-Fixed from_decimal_digits(std::string_view digits) {
-  // Most numerals are short and whole, and these are read much faster without a double.
+// Most numerals are short and whole, and these are read much faster without a double.
+std::optional<Fixed> short_whole(std::string_view text) {
   int whole = 0;
-  const char* const end = digits.data() + digits.size();
-  if (const auto read = std::from_chars(digits.data(), end, whole); read.ptr == end && read.ec == std::errc())
-    return Fixed::from_int(whole);
+  const char* const end = text.data() + text.size();
+  const auto read = std::from_chars(text.data(), end, whole);
+  if (read.ptr != end || read.ec != std::errc()) return std::nullopt;
+  return Fixed::from_int(whole);
+}
+
+Fixed from_decimal_digits(std::string_view digits) {
+  if (const std::optional<Fixed> whole = short_whole(digits)) return *whole;
   double value = 0;
   std::from_chars(digits.data(), digits.data() + digits.size(), value);
   // As recorded: a value too large for 64 bits saturates there before it wraps.
@@ -89,11 +94,7 @@ NumberText::NumberText(Fixed value) {
 std::optional<Fixed> take_numeral(std::string_view& text) { return take_digits(text, false); }
 
 std::optional<Fixed> parse_number(std::string_view text) {
-  // Most are short and whole.
-  int whole = 0;
-  const char* const end = text.data() + text.size();
-  if (const auto read = std::from_chars(text.data(), end, whole); read.ptr == end && read.ec == std::errc())
-    return Fixed::from_int(whole);
+  if (const std::optional<Fixed> whole = short_whole(text)) return *whole;
   const auto is_space = [](char character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
   };

@@ -256,8 +256,7 @@ class Inference {
 
 bool yields_one_value(const Tree& tree, const Expression& expression) {
   if (!expression.is_multiple()) return true;
-  const Builtin* builtin =
-      expression.kind == ExpressionKind::kCall ? tree.builtin_of(*expression.left) : nullptr;
+  const Builtin* builtin = tree.builtin_called(expression);
   return builtin != nullptr && expression.facts.is_number();
 }
 

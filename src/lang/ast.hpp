@@ -195,6 +195,11 @@ struct Tree {
         variable.is_reassigned || (variable.scope == Variable::Scope::kGlobal && exposes_globals);
     return may_change ? nullptr : variable.builtin;
   }
+
+  // The console function that `call` is sure to reach; null too if it is no plain call.
+  const Builtin* builtin_called(const Expression& call) const {
+    return call.kind == Expression::Kind::kCall ? builtin_of(*call.left) : nullptr;
+  }
 };
 
 // Gives a function that has no name yet the one that tracebacks will show.

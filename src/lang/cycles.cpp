@@ -147,7 +147,7 @@ int cycles_of(const Expression& expression) {
 void price_function(const Tree& tree, Function& function, int depth);
 
 int callee_cycles(const Tree& tree, const Expression& call, int depth) {
-  if (call.kind == Expression::Kind::kCall && tree.builtin_of(*call.left) != nullptr) return 0;
+  if (tree.builtin_called(call) != nullptr) return 0;
   Function* callee = Tree::function_of(call);
   if (callee == nullptr || !callee->is_called_by_name_only) return kUnknownCallee;
   if (callee->cycles < 0 && depth < kMostCallsFollowed) price_function(tree, *callee, depth + 1);
@@ -163,7 +163,7 @@ void price_function(const Tree& tree, Function& function, int depth) {
     expression->cycles = cycles_of(*expression);
     if (!expression->is_call()) continue;
     expression->cycles += callee_cycles(tree, *expression, depth);
-    is_leaf &= expression->kind == Expression::Kind::kCall && tree.builtin_of(*expression->left) != nullptr;
+    is_leaf &= tree.builtin_called(*expression) != nullptr;
   }
   function.cycles = price_of(function.body).cycles + kInstruction;
   function.charges_itself |= function.is_called_by_name_only ? function.cycles > kLargeFunction

@@ -14,6 +14,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <string_view>
 
@@ -38,6 +39,12 @@ constexpr std::string_view kAllItems = "_0I";  // the console's own all()
 
 inline constexpr std::array kAll = {kTick,  kWrap, kOperate, kNumber, kConcat,  kForValue,
                                     kRange, kKeys, kRawGet,  kCover,  kAllItems};
+
+// Whether `number`, on the left of a `<`, is the BOUND of a type test.
+inline bool is_bound(double number) {
+  const double raw = number * Fixed::kOne;
+  return raw != std::floor(raw);
+}
 
 // A site is an operation and the origin of its first operand; the second's follows.
 constexpr int64_t site(Arithmetic operation, int64_t origin) {

@@ -7,7 +7,7 @@ namespace hop8 {
 namespace {
 
 bool makes_iterator(const Tree& tree, const Expression& call) {
-  const Builtin* builtin = call.kind == Expression::Kind::kCall ? tree.builtin_of(*call.left) : nullptr;
+  const Builtin* builtin = tree.builtin_called(call);
   return builtin != nullptr && builtin->intrinsic >= Intrinsic::kAll;
 }
 
@@ -45,7 +45,7 @@ bool is_pure(const Tree& tree, const Function& function) {
     if (!keeps_to_itself(tree, next, next.body)) return false;
     for (const Expression* call : next.expressions) {
       if (!call->is_call() || makes_iterator(tree, *call)) continue;
-      const Builtin* builtin = call->kind == Expression::Kind::kCall ? tree.builtin_of(*call->left) : nullptr;
+      const Builtin* builtin = tree.builtin_called(*call);
       if (builtin != nullptr && builtin->is(Builtin::kPure)) continue;
       const Function* callee = callee_of(*call);
       if (callee == nullptr) return false;

@@ -20,7 +20,7 @@ class Arena {
   // These give null where `limit` bytes would be passed.
   void* allocate(size_t size, size_t limit) {
     const size_t size_class = class_of(size);
-    const size_t bytes = size_class < kSmallClasses ? size_class * kStep : bytes_of_large(size_class);
+    const size_t bytes = footprint(size);
     if (size > limit || books().live_bytes + bytes > limit) return nullptr;
     Header* header = books().free_lists[size_class];
     if (header != nullptr) {

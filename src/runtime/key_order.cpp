@@ -57,8 +57,6 @@ bool comes_before(const RankedKey& a, const RankedKey& b) {
          a.key.payload.integer < b.key.payload.integer;
 }
 
-lua::Slot integer_key(size_t index) { return {{.integer = static_cast<lua_Integer>(index)}, lua::kInteger}; }
-
 int count_hashed(const lua::Table& table) {
   return static_cast<int>(std::count_if(table.nodes().begin(), table.nodes().end(),
                                         [](const lua::Node& node) { return !node.is_empty(); }));
@@ -85,7 +83,7 @@ void push_sorted_keys(Call call, int hashed_count) {
     lua_rawseti(lua, -2, ++count);
   };
   for (size_t index = 0; index < table.items().size(); ++index) {
-    if (!table.items()[index].is_nil()) append(integer_key(index + 1));
+    if (!table.items()[index].is_nil()) append(lua::integer_slot(index + 1));
   }
   for (const RankedKey& key : keys) append(key.key);
   call.charge(static_cast<int>(count));
@@ -180,18 +178,18 @@ int next_key(Call call) {
   if (!call.is_table(1))
     throw CallError(
         fmt::format("bad argument #1 to 'next' (table expected, got {})", luaL_typename(call.lua(), 1)));
-  lua::Slot previous = call.has(2) ? call.slot(2) : integer_key(0);
+  lua::Slot previous = call.has(2) ? call.slot(2) : lua::integer_slot(0);
   if (lua_Integer whole = 0; previous.tag == lua::kFloat &&
                              lua_numbertointeger(previous.payload.number, &whole) &&
                              static_cast<double>(whole) == previous.payload.number) {
-    previous = {{.integer = whole}, lua::kInteger};
+    previous = lua::integer_slot(whole);
   }
   const std::span<lua::Slot> items = call.slot(1).table().items();
   const bool is_listed = !call.has(2) || (previous.tag == lua::kInteger && previous.payload.integer > 0 &&
                                           static_cast<size_t>(previous.payload.integer) <= items.size());
   if (!is_listed) return push_hashed_after(call, ranked(previous));
   for (size_t index = previous.payload.integer; index < items.size(); ++index) {
-    if (!items[index].is_nil()) return push_entry(call, integer_key(index + 1), items[index]);
+    if (!items[index].is_nil()) return push_entry(call, lua::integer_slot(index + 1), items[index]);
   }
   return push_first_hashed(call);
 }

@@ -72,6 +72,9 @@ struct Slot {
   Slot copy() const { return {payload, tag}; }
 };
 
+inline Slot integer_slot(lua_Integer value) { return {{.integer = value}, kInteger}; }
+inline Slot float_slot(double value) { return {{.number = value}, kFloat}; }
+
 struct String {
   void* next;
   uint8_t tag, marked, extra, short_length;

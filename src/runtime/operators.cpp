@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cmath>
 #include <optional>
 
 #include "base/number_text.hpp"
@@ -194,10 +193,7 @@ int string_index(Call call) {
 
 // Runs where a number is compared with something else.
 int number_less_than(Call call) {
-  if (call.is_number(1)) {
-    const double raw = call.slot(1).to_double() * Fixed::kOne;
-    if (raw != std::floor(raw)) return call.push_boolean(false);
-  }
+  if (call.is_number(1) && helper::is_bound(call.slot(1).to_double())) return call.push_boolean(false);
   if (push_metamethod(call, 2, "__lt")) return call_metamethod(call, 1, 2);
   throw CallError(fmt::format("attempt to compare {} with {}", luaL_typename(call.lua(), 1),
                               luaL_typename(call.lua(), 2)));

@@ -1,7 +1,7 @@
 // Slow paths for indexing, operators and comparisons, metamethods included.
-#include <cmath>
 #include <utility>
 
+#include "lang/helpers.hpp"
 #include "runtime/native/slow_paths.hpp"
 
 namespace hop8::native {
@@ -10,8 +10,6 @@ namespace {
 constexpr int kLongestChain = 32;
 constexpr lua::Slot kNilValue{{}, lua::kNil};
 
-lua::Slot integer_slot(lua_Integer value) { return {{.integer = value}, lua::kInteger}; }
-lua::Slot float_slot(double value) { return {{.number = value}, lua::kFloat}; }
 bool is_text(const lua::Slot& value) { return value.type() == LUA_TSTRING; }
 
 // Null where the value is no table, or has no such metamethod.
@@ -76,7 +74,7 @@ std::pair<lua::Slot, lua::Slot> operands_of(const Step& step) {
   const lua::Slot first = step.slot(call.a()).copy();
   if (call.op() == Op::kMetamethod) return {first, step.slot(call.b()).copy()};
   const lua::Slot other =
-      call.op() == Op::kMetamethodI ? integer_slot(call.signed_b()) : step.constant(call.b());
+      call.op() == Op::kMetamethodI ? lua::integer_slot(call.signed_b()) : step.constant(call.b());
   return call.k() ? std::pair(other, first) : std::pair(first, other);
 }
 
@@ -89,7 +87,7 @@ int get_item(const Step& step) {
                                                 : step.slot(instruction.b());
   const bool has_key_in_register = op == Op::kGetTable || (op == Op::kSelf && !instruction.k());
   const lua::Slot key = has_key_in_register ? step.slot(instruction.c()).copy()
-                        : op == Op::kGetI   ? integer_slot(instruction.c())
+                        : op == Op::kGetI   ? lua::integer_slot(instruction.c())
                                             : step.constant(instruction.c());
   const lua::Slot item = item_of(step, object.copy(), key);
   step.slot(instruction.a()).set(item);
@@ -102,7 +100,7 @@ int set_item(const Step& step) {
   lua::Slot object = op == Op::kSetTabUp ? step.frame().closure().upvalues()[instruction.a()]->value->copy()
                                          : step.slot(instruction.a()).copy();
   const lua::Slot key = op == Op::kSetTable ? step.slot(instruction.b()).copy()
-                        : op == Op::kSetI   ? integer_slot(instruction.b())
+                        : op == Op::kSetI   ? lua::integer_slot(instruction.b())
                                             : step.constant(instruction.b());
   const lua::Slot value =
       (instruction.k() ? step.constant(instruction.c()) : step.slot(instruction.c())).copy();
@@ -147,7 +145,7 @@ int operate(const Step& step) {
     lua_arith(step.lua(), operation);
     result = pop_value(step);
   }
-  step.slot(instruction.a()).set(result.tag == lua::kInteger ? float_slot(result.to_double()) : result);
+  step.slot(instruction.a()).set(result.tag == lua::kInteger ? lua::float_slot(result.to_double()) : result);
   return 0;
 }
 
@@ -164,7 +162,7 @@ int measure(const Step& step) {
     length = call_metamethod(step, 1, method->value(), object, object);
   } else if (object.tag == lua::kTable || is_text(object)) {
     step.protect();
-    length = float_slot(static_cast<double>(lua_rawlen(step.lua(), step.instruction().b() + 1)));
+    length = lua::float_slot(static_cast<double>(lua_rawlen(step.lua(), step.instruction().b() + 1)));
   } else {
     step.hand_over();
   }
@@ -188,11 +186,7 @@ int compare(const Step& step) {
   const Instruction instruction = step.instruction();
   const lua::Slot& a = step.slot(instruction.a());
   const lua::Slot& b = step.slot(instruction.b());
-  if (a.tag == lua::kFloat && instruction.op() == Op::kLt) {
-    // The type test of lang/helpers.hpp.
-    const double raw = a.payload.number * 65536;
-    if (raw != std::floor(raw)) return 0;
-  }
+  if (a.tag == lua::kFloat && instruction.op() == Op::kLt && helper::is_bound(a.payload.number)) return 0;
   const lua::Node* method =
       b.is_number() ? nullptr
                     : metamethod_of(step, a, instruction.op() == Op::kLt ? kLessEvent : kLessEvent + 1);

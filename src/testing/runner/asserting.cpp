@@ -28,8 +28,7 @@ void compare(const Arguments& arguments, double within, int message_index) {
       first_difference(arguments.call, arguments.value(1), arguments.value(2), within);
   if (!difference) return;
   const Core& core = arguments.call.core();
-  const std::string slack =
-      within == 0 ? "" : ", give or take " + describe(core, {{.number = within}, lua::kFloat});
+  const std::string slack = within == 0 ? "" : ", give or take " + describe(core, lua::float_slot(within));
   const bool is_inside = !difference->path.empty();
   TestFailure failure{arguments.message(message_index, is_inside ? "the tables differ at " + difference->path
                                                                  : "the values differ"),

@@ -183,7 +183,7 @@ std::vector<TableEntry> sorted_entries(const lua::Slot& table) {
   lua_Integer index = 0;
   for (const lua::Slot& item : table.table().items()) {
     ++index;
-    if (!item.is_nil()) entries.push_back({{{.integer = index}, lua::kInteger}, item});
+    if (!item.is_nil()) entries.push_back({lua::integer_slot(index), item});
   }
   for (const lua::Node& node : table.table().nodes()) {
     if (!node.is_empty()) entries.push_back({node.key(), node.value()});

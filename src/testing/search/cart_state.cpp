@@ -11,7 +11,6 @@
 namespace hop8::search {
 namespace {
 
-constexpr uint8_t kLuaClosureTag = 0x46;
 constexpr size_t kLongestHashedText = 64;
 constexpr size_t kMostListedFields = 2048;
 constexpr size_t kLongestSearchedList = 256;
@@ -33,7 +32,7 @@ Value value_of(const lua::Slot& slot) {
 
 Value value_of(const lua::Slot& slot, lua_State* lua) {
   Value value =
-      slot.tag == kLuaClosureTag ? Value{Value::kFunction, 0, 1, slot.payload.object} : value_of(slot);
+      slot.tag == lua::kLuaFunction ? Value{Value::kFunction, 0, 1, slot.payload.object} : value_of(slot);
   value.lua = lua;
   return value;
 }
@@ -72,7 +71,7 @@ std::string_view local_name(lua_State* lua, std::string_view generated) {
 // Nothing past the last upvalue.
 std::optional<Member> upvalue_of(const Value& function, int index) {
   lua_State* lua = function.lua;
-  lua::push(lua, {.object = const_cast<void*>(function.object)}, kLuaClosureTag);
+  lua::push(lua, {.object = const_cast<void*>(function.object)}, lua::kLuaFunction);
   std::optional<Member> member;
   if (const char* name = lua_getupvalue(lua, -1, index)) {
     member = {local_name(lua, name), index, value_of(lua::slot_at(lua, -1), lua),

@@ -150,7 +150,7 @@ void Translator::instruction() {
       return move(a, now_.b());
     case Op::kLoadI:
     case Op::kLoadF:
-      return load_constant(a, {{.integer = now_.signed_bx()}, lua::kInteger});
+      return load_constant(a, lua::integer_slot(now_.signed_bx()));
     case Op::kLoadK:
       return load_constant(a, function_.constants[now_.bx()]);
     case Op::kLoadFalse:
